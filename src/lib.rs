@@ -70,48 +70,40 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-mod caret;
+// In layers: a module imports only from those before it, as `tests/layers.rs` checks.
 mod error;
-mod fraction;
-mod gcd;
-mod limbs;
 mod limits;
-mod powers;
+
+mod num;
 
 mod kernel;
 
-mod die;
+mod outcome;
+
 mod distribution;
-mod hand;
-mod rank;
-#[cfg(feature = "serde")]
-mod stored;
 
 mod pool;
 
 pub mod design;
-#[cfg(any(doc, doctest))]
-pub mod guide;
+pub mod reroll;
+
 pub mod notation;
 pub mod report;
-pub mod reroll;
+
+#[cfg(any(doc, doctest))]
+pub mod guide;
 
 #[doc(no_inline)]
 pub use num_bigint::{BigInt, BigUint};
 #[doc(no_inline)]
 pub use num_rational::BigRational;
 
-pub use die::{Die, d};
 #[cfg(feature = "rand")]
 pub use distribution::Sampler;
-pub use distribution::{Distribution, Iter, Stopped};
+pub use distribution::{Die, Distribution, Iter, Stopped, d};
 pub use error::{Error, Result};
-pub use fraction::Fraction;
-pub use hand::Hand;
-pub use limits::Limits;
+pub use limits::{Limits, Monitor};
 pub use notation::expr::Expr;
+pub use num::Fraction;
+pub use outcome::{Hand, Rank};
 pub use pool::{Deck, Order, Pool};
-pub use rank::Rank;
-
-#[cfg(test)]
-mod testing;

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::gcd::gcd_of_words;
+use crate::num::gcd_of_words;
 
 /// The sum of the first `count` faces, going from each span's given end in `direction`.
 pub(super) fn extreme_sum<'a>(

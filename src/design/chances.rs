@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::big_bytes;
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::width_of;
 use crate::{Distribution, Fraction, Result};
 
 /// The table whose entry `[i][j]` is the chance that die `i` rolls strictly higher than die `j`.
@@ -31,28 +31,25 @@ use crate::{Distribution, Fraction, Result};
 pub fn win_chances(
     dice: impl IntoIterator<Item = impl Into<Distribution>>,
 ) -> Result<Vec<Vec<Fraction>>> {
-    table_within(dice.into_iter().map(Into::into), &mut Budget::ceiling())
+    budget::ceiling(|| table_within(dice.into_iter().map(Into::into)))
         .map_err(|error| error.context("the table of win chances"))
 }
 
-fn table_within(
-    dice: impl Iterator<Item = Distribution>,
-    budget: &mut Budget,
-) -> Result<Vec<Vec<Fraction>>> {
+fn table_within(dice: impl Iterator<Item = Distribution>) -> Result<Vec<Vec<Fraction>>> {
     const STEPS_PER_ENTRY: u64 = 1000;
     let (mut listed, mut outcomes, mut widths) = (Vec::new(), 0, 0);
     for die in dice {
-        budget.hold(die.bytes())?;
+        manual::hold(die.bytes())?;
         outcomes += die.support().len();
         widths += width_of(die.total());
         listed.push(die);
         let count = listed.len();
-        budget.check_memory(cost!(
+        budget::check_memory(cost!(
             count,
             2,
             cost!(count, big_bytes(0)) + cost!(widths, 16)
         ))?;
-        budget.check_steps(cost!(
+        budget::check_steps(cost!(
             count,
             cost!(count, STEPS_PER_ENTRY) + cost!(outcomes, 32)
         ))?;
@@ -60,7 +57,7 @@ fn table_within(
     let mut table = vec![vec![Fraction::default(); listed.len()]; listed.len()];
     for (i, die) in listed.iter().enumerate() {
         for (j, other) in listed.iter().enumerate().skip(i) {
-            let contest = die.compare_within(other, budget)?;
+            let contest = die.compare_within(other)?;
             table[i][j] = contest.probability(&Ordering::Greater);
             table[j][i] = contest.probability(&Ordering::Less);
         }

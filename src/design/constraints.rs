@@ -4,8 +4,7 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 
 use super::blanks::{Allowed, Blanks, extreme_sum};
 use crate::error::counted;
-use crate::limits::collect_under_ceiling;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, collect_under_ceiling, cost, manual};
 use crate::{Error, Limits, Result};
 
 /// Stands for an open end of the sum. No die's faces add up to as much.
@@ -34,7 +33,7 @@ pub struct Constraints {
     max_repeats: u32,
     /// Ascending.
     fixed: Result<Vec<i64>>,
-    pub(super) limits: Limits,
+    pub(super) limits: Option<Limits>,
 }
 
 impl Constraints {
@@ -78,7 +77,7 @@ impl Constraints {
             sum: (-UNBOUNDED, UNBOUNDED),
             max_repeats: u32::MAX,
             fixed: Ok(Vec::new()),
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
@@ -126,11 +125,14 @@ impl Constraints {
     /// assert!(refusal.unwrap_err().is_too_large());
     /// ```
     pub fn limits(self, limits: Limits) -> Self {
-        Constraints { limits, ..self }
+        Constraints {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     /// Takes out the fixed faces, and finds the clashes that need no search.
-    pub(super) fn blanks(&self, budget: &mut Budget) -> Result<Blanks> {
+    pub(super) fn blanks(&self) -> Result<Blanks> {
         let values = self.values.as_ref().map_err(Error::clone)?;
         let fixed = self.fixed.as_ref().map_err(Error::clone)?;
         if self.faces == 0 {
@@ -142,8 +144,8 @@ impl Constraints {
                 "the range of sums from {low} to {high} is empty"
             )));
         }
-        budget.spend(cost!(values.len() + fixed.len(), 100))?;
-        budget.hold(cost!(values.len() + 2 * fixed.len(), 64))?;
+        budget::spend(cost!(values.len() + fixed.len(), 100))?;
+        manual::hold(cost!(values.len() + 2 * fixed.len(), 64))?;
         self.check_fixed(values, fixed)?;
 
         let mut fixed = fixed.clone();

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::blanks::Blanks;
 use super::scores::Scores;
-use crate::limits::Budget;
+use crate::limits::{Held, budget};
 use crate::{Distribution, Fraction, Result};
 
 /// What a tie is worth when a die is rolled against its opponents, all at once.
@@ -135,13 +135,13 @@ impl Objective {
     }
 
     /// The scores of at least the fixed faces and every value that a blank may take.
-    pub(super) fn scores(&self, blanks: &Blanks, budget: &mut Budget) -> Result<Scores> {
+    pub(super) fn scores(&self, blanks: &Blanks) -> Result<Scores> {
         let scores = match &self.0 {
-            Aim::Win(Ok(opponents), ties) => Scores::of_winning(opponents, *ties, budget),
-            Aim::Net(Ok(opponents), ties) => Scores::net(opponents, *ties, budget),
+            Aim::Win(Ok(opponents), ties) => Scores::of_winning(opponents, *ties),
+            Aim::Net(Ok(opponents), ties) => Scores::net(opponents, *ties),
             Aim::Win(Err(error), _) | Aim::Net(Err(error), _) => Err(error.clone()),
             Aim::Mean(score) => {
-                return Scores::by_caller(score.as_ref(), blanks, budget)
+                return Scores::by_caller(score.as_ref(), blanks)
                     .map_err(|error| error.context("scoring every allowed value"));
             }
         };
@@ -153,14 +153,17 @@ impl Objective {
 fn grouped(opponents: impl IntoIterator<Item = impl Into<Distribution>>) -> Opponents {
     // Charging for the copies too bounds the time spent here, at about a million small dice.
     const BYTES_PER_OPPONENT: u64 = 1000;
-    let (opponents, mut ceiling) = (opponents.into_iter(), Budget::ceiling());
-    ceiling.check_memory(BYTES_PER_OPPONENT.saturating_mul(opponents.size_hint().0 as u64))?;
-    let mut kinds = HashMap::default();
-    for (place, opponent) in opponents.enumerate() {
-        let opponent: Distribution = opponent.into();
-        ceiling.hold(opponent.bytes() + BYTES_PER_OPPONENT)?;
-        kinds.entry(opponent).or_insert((place, 0)).1 += 1;
-    }
+    let (opponents, mut kinds) = (opponents.into_iter(), HashMap::default());
+    budget::ceiling(|| {
+        budget::check_memory(BYTES_PER_OPPONENT.saturating_mul(opponents.size_hint().0 as u64))?;
+        let mut held = Held::default();
+        for (place, opponent) in opponents.enumerate() {
+            let opponent: Distribution = opponent.into();
+            held.grow(opponent.bytes() + BYTES_PER_OPPONENT)?;
+            kinds.entry(opponent).or_insert((place, 0)).1 += 1;
+        }
+        Ok(())
+    })?;
     let mut kinds = Vec::from_iter(kinds);
     kinds.sort_unstable_by_key(|kind| kind.1);
     let with_copies = kinds.into_iter().map(|(kind, (_, copies))| (kind, copies));

@@ -5,7 +5,8 @@ use std::iter::FusedIterator;
 
 use super::faces::{Fillings, Problem, solve};
 use super::{Constraints, Objective};
-use crate::limits::{Budget, cost};
+use crate::Limits;
+use crate::limits::{budget, cost, manual};
 use crate::{Die, Fraction, Result};
 
 /// The best die, with its value. [`optimize_faces`] has an example.
@@ -93,27 +94,28 @@ pub fn optimal_dice(constraints: &Constraints, objective: &Objective) -> Result<
 }
 
 fn first_and_rest(constraints: &Constraints, objective: &Objective) -> Result<(Die, OptimalDice)> {
-    let mut budget = Budget::new(constraints.limits);
-    let blanks = constraints.blanks(&mut budget)?;
-    let faces = blanks.count + blanks.fixed.len() as u64;
-    (budget.hold(cost!(faces, 24)))
-        .and_then(|()| budget.spend(cost!(faces, 20)))
-        .map_err(|error| error.context(format_args!("a die of {faces} faces")))?;
-    let scores = budget.scratch(|budget| objective.scores(&blanks, budget))?;
-    budget.hold(scores.bytes())?;
-    let solution = Problem::new(&blanks, &scores, &mut budget)
-        .and_then(|problem| problem.map_or(Ok(None), |problem| solve(&problem, &mut budget)))
-        .map_err(|error| error.context("the search for the best faces"))?;
-    let (first, fillings) = solution.ok_or_else(|| constraints.unreachable_sum(""))?;
-    let first = with_fixed(first, &blanks.fixed)?;
-    let rest = OptimalDice {
-        value: scores.mean(first.faces(), &mut budget)?,
-        first: None,
-        fixed: blanks.fixed,
-        fillings: Some(fillings),
-        budget,
-    };
-    Ok((first, rest))
+    budget::question(constraints.limits, || {
+        let blanks = constraints.blanks()?;
+        let faces = blanks.count + blanks.fixed.len() as u64;
+        (manual::hold(cost!(faces, 24)))
+            .and_then(|()| budget::spend(cost!(faces, 20)))
+            .map_err(|error| error.context(format_args!("a die of {faces} faces")))?;
+        let scores = manual::scratch(|| objective.scores(&blanks))?;
+        manual::hold(scores.bytes())?;
+        let solution = Problem::new(&blanks, &scores)
+            .and_then(|problem| problem.map_or(Ok(None), |problem| solve(&problem)))
+            .map_err(|error| error.context("the search for the best faces"))?;
+        let (first, fillings) = solution.ok_or_else(|| constraints.unreachable_sum(""))?;
+        let first = with_fixed(first, &blanks.fixed)?;
+        let rest = OptimalDice {
+            value: scores.mean(first.faces())?,
+            first: None,
+            fixed: blanks.fixed,
+            fillings: Some(fillings),
+            limits: constraints.limits,
+        };
+        Ok((first, rest))
+    })
 }
 
 fn with_fixed(filling: Vec<i64>, fixed: &[i64]) -> Result<Die> {
@@ -129,7 +131,7 @@ pub struct OptimalDice {
     fixed: Vec<i64>,
     /// `None` after the last die or an error.
     fillings: Option<Box<dyn Fillings>>,
-    budget: Budget,
+    limits: Option<Limits>,
 }
 
 impl OptimalDice {
@@ -147,8 +149,8 @@ impl Iterator for OptimalDice {
             return Some(Ok(first));
         }
         let mut fillings = self.fillings.take()?;
-        self.budget.renew_steps();
-        Some(match fillings.advance(&mut self.budget).transpose()? {
+        let next = budget::question(self.limits, || fillings.advance());
+        Some(match next.transpose()? {
             Ok(filling) => {
                 self.fillings = Some(fillings);
                 with_fixed(filling, &self.fixed)

@@ -2,7 +2,7 @@
 
 use super::Distribution;
 use crate::error::checked_outcome;
-use crate::limits::Budget;
+use crate::limits::budget;
 use crate::{Error, Result};
 
 impl Distribution {
@@ -27,7 +27,7 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn checked_add(&self, other: &Self) -> Result<Self> {
-        self.add_within(other, &mut Budget::ceiling())
+        budget::ceiling(|| self.add_within(other))
     }
 
     /// The checked form of `-`. [`checked_add`](Self::checked_add) has the cost and an example.
@@ -36,7 +36,7 @@ impl Distribution {
     ///
     /// If an outcome overflows an `i64`, or the work is past the [ceiling](crate::Limits).
     pub fn checked_sub(&self, other: &Self) -> Result<Self> {
-        self.sub_within(other, &mut Budget::ceiling())
+        budget::ceiling(|| self.sub_within(other))
     }
 
     /// The checked form of negation. Takes O(n). [`checked_add`](Self::checked_add) has an example.
@@ -45,7 +45,7 @@ impl Distribution {
     ///
     /// If `i64::MIN` is an outcome.
     pub fn checked_neg(&self) -> Result<Self> {
-        self.neg_within(&mut Budget::ceiling())
+        budget::ceiling(|| self.neg_within())
     }
 
     /// The product of independent rolls: the checked form of `*`. Visits each pair of outcomes.
@@ -63,7 +63,7 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn checked_mul(&self, other: &Self) -> Result<Self> {
-        self.mul_within(other, &mut Budget::ceiling())
+        budget::ceiling(|| self.mul_within(other))
     }
 
     /// A roll of `self` divided by one of `divisor`, rounded down. Visits each pair of outcomes.
@@ -84,24 +84,24 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn div_floor(&self, divisor: &Self) -> Result<Self> {
-        self.div_floor_within(divisor, &mut Budget::ceiling())
+        budget::ceiling(|| self.div_floor_within(divisor))
     }
 
-    pub(crate) fn neg_within(&self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn neg_within(&self) -> Result<Self> {
         checked_outcome(-i128::from(*self.lowest()))?;
-        self.reversed(|outcome| -outcome, budget)
+        self.reversed(|outcome| -outcome)
     }
 
-    pub(crate) fn mul_within(&self, other: &Self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn mul_within(&self, other: &Self) -> Result<Self> {
         for a in [self.lowest(), self.highest()] {
             for b in [other.lowest(), other.highest()] {
                 checked_outcome(i128::from(*a) * i128::from(*b))?;
             }
         }
-        self.pairwise(other, |a, b| Ok(a * b), budget)
+        self.pairwise(other, |a, b| Ok(a * b))
     }
 
-    pub(crate) fn div_floor_within(&self, divisor: &Self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn div_floor_within(&self, divisor: &Self) -> Result<Self> {
         if divisor.outcomes.binary_search(&0).is_ok() {
             return Err(Error::no_solution("cannot divide by a roll that can be 0"));
         }
@@ -109,18 +109,14 @@ impl Distribution {
             -1 => checked_outcome(-i128::from(a)),
             _ => Ok(num_integer::Integer::div_floor(&a, &b)),
         };
-        self.pairwise(divisor, quotient, budget)
+        self.pairwise(divisor, quotient)
     }
 
     /// Relabels the outcomes by a strictly decreasing function.
-    pub(super) fn reversed<U>(
-        &self,
-        f: impl Fn(i64) -> U,
-        budget: &mut Budget,
-    ) -> Result<Distribution<U>> {
+    pub(super) fn reversed<U>(&self, f: impl Fn(i64) -> U) -> Result<Distribution<U>> {
         let len = self.outcomes.len();
-        budget.check_memory(self.bytes())?;
-        budget.spend(self.bytes())?;
+        budget::check_memory(self.bytes())?;
+        budget::spend(self.bytes())?;
         let outcomes = self
             .outcomes
             .iter()
@@ -138,16 +134,11 @@ impl Distribution {
         ))
     }
 
-    fn pairwise(
-        &self,
-        other: &Self,
-        f: impl Fn(i64, i64) -> Result<i64>,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    fn pairwise(&self, other: &Self, f: impl Fn(i64, i64) -> Result<i64>) -> Result<Self> {
         match (&self.outcomes[..], &other.outcomes[..]) {
-            (_, &[b]) => self.map_within(|&a| f(a, b), budget),
-            (&[a], _) => other.map_within(|&b| f(a, b), budget),
-            _ => self.zip_within(other, |&a, &b| f(a, b), budget),
+            (_, &[b]) => self.map_within(|&a| f(a, b)),
+            (&[a], _) => other.map_within(|&b| f(a, b)),
+            _ => self.zip_within(other, |&a, &b| f(a, b)),
         }
     }
 }

@@ -6,12 +6,9 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::{Distribution, Odds};
-use crate::fraction::CommonDenominator;
-use crate::gcd::gcd_of_words;
-use crate::gcd::{Denominator, gcd, gcd_steps};
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual, prices};
+use crate::num::{CommonDenominator, Denominator, gcd, gcd_of_words, limbs, width_of};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -49,14 +46,13 @@ impl<T: Ord + Clone> Distribution<T> {
     pub fn from_weights<W: Into<Fraction>>(
         pairs: impl IntoIterator<Item = (T, W)>,
     ) -> Result<Self> {
-        Self::from_weights_within(pairs, &mut Budget::ceiling())
+        budget::ceiling(|| Self::from_weights_within(pairs))
     }
 
     pub(crate) fn from_weights_within<W: Into<Fraction>>(
         pairs: impl IntoIterator<Item = (T, W)>,
-        budget: &mut Budget,
     ) -> Result<Self> {
-        let mut pairs = whole_weights(pairs, budget)?;
+        let mut pairs = whole_weights(pairs)?;
         pairs.sort_by(|a, b| a.0.cmp(&b.0));
         pairs.dedup_by(|later, first| {
             let is_repeat = later.0 == first.0;
@@ -67,35 +63,35 @@ impl<T: Ord + Clone> Distribution<T> {
         });
         let width = pairs
             .iter()
-            .map(|pair| limbs::width_of(&pair.1))
+            .map(|pair| width_of(&pair.1))
             .max()
             .unwrap_or(1);
-        Self::check_size(pairs.len() as u64, width, budget)?;
+        Self::check_size(pairs.len() as u64, width)?;
         let (outcomes, weights): (_, Vec<_>) = pairs.into_iter().unzip();
-        Distribution::from_table_within(outcomes, Weights::from_naturals(&weights), budget)
+        Distribution::from_table_within(outcomes, Weights::from_naturals(&weights))
     }
 }
 
 impl<T> Distribution<T> {
     /// Refuses a distribution of `len` outcomes with weights `width` limbs wide, if it is too large.
-    pub(crate) fn check_size(len: u64, width: usize, budget: &Budget) -> Result<()> {
-        budget.check_memory(cost!(
+    pub(crate) fn check_size(len: u64, width: usize) -> Result<()> {
+        budget::check_memory(cost!(
             len,
             cost!(width, 8).saturating_add(size_of::<T>() as u64)
         ))?;
-        budget.check_steps(gcd_steps(width))
+        budget::check_steps(prices::gcd(width))
     }
 
     /// Equally likely outcomes: ascending, distinct and at least one.
     pub(crate) fn uniform(outcomes: Vec<T>) -> Self {
         let len = outcomes.len();
-        let ones = Weights::from_limbs(vec![1; len.div_ceil(2)], 1).mirrored(len);
+        let ones = Weights::from_words(vec![1; len.div_ceil(2)]).mirrored(len);
         Distribution::from_coprime(outcomes, ones, len.into())
     }
 
     /// Like [`Self::from_table`], for weights of one word.
     pub(crate) fn from_counts(outcomes: Vec<T>, counts: Vec<u64>) -> Self {
-        Distribution::from_table(outcomes, Weights::from_limbs(counts, 1))
+        Distribution::from_table(outcomes, Weights::from_words(counts))
     }
 
     /// Ascending, distinct outcomes with any weights that are not all zero.
@@ -106,21 +102,17 @@ impl<T> Distribution<T> {
     }
 
     /// [`Self::from_table`], charged to a budget.
-    pub(crate) fn from_table_within(
-        outcomes: Vec<T>,
-        weights: Weights,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    pub(crate) fn from_table_within(outcomes: Vec<T>, weights: Weights) -> Result<Self> {
         let (len, width) = (weights.len(), weights.width());
-        budget.spend(cost!(gcd_steps(width), 2).saturating_add(cost!(len, width + 4)))?;
+        budget::spend(cost!(prices::gcd(width), 2).saturating_add(cost!(len, width + 4)))?;
         let total = Denominator::new(weights.total());
         let common = common_factor(&weights, &total);
         if !common.is_one() {
-            budget.check_memory(cost!(weights.bytes(), 2))?;
-            let common_width = limbs::width_of(&common);
+            budget::check_memory(weights.bytes())?;
+            let common_width = width_of(&common);
             let quotient_width = (width + 1).saturating_sub(common_width);
             let per_row = cost!(quotient_width + 4, common_width + 8, 4);
-            budget.spend(cost!(len, if width == 1 { 8 } else { per_row }))?;
+            budget::spend(cost!(len, if width == 1 { 8 } else { per_row }))?;
         }
         Ok(Distribution::divided(outcomes, weights, total, &common))
     }
@@ -135,8 +127,7 @@ impl<T> Distribution<T> {
             return Distribution::without_zeros(outcomes, weights, total);
         }
         let total = total.value() / common;
-        let mut quotients =
-            Weights::zeros(weights.len(), limbs::width_of(&total).min(weights.width()));
+        let mut quotients = Weights::zeros(weights.len(), width_of(&total).min(weights.width()));
         let common_word = u64::try_from(common);
         for (index, row) in weights.rows().enumerate() {
             match (row, &common_word) {
@@ -156,10 +147,7 @@ impl<T> Distribution<T> {
             drop(rows);
             weights.remove_zeros();
         }
-        Distribution {
-            outcomes,
-            odds: Arc::new(Odds { weights, total }),
-        }
+        Distribution::with_odds(outcomes, Arc::new(Odds { weights, total }))
     }
 }
 
@@ -184,10 +172,9 @@ fn common_factor(weights: &Weights, total: &Denominator) -> BigUint {
 /// Validates a caller's weights, drops the zeros and scales the rest to integers.
 pub(super) fn whole_weights<I, W: Into<Fraction>>(
     pairs: impl IntoIterator<Item = (I, W)>,
-    budget: &mut Budget,
 ) -> Result<Vec<(I, BigUint)>> {
     let pairs = pairs.into_iter();
-    let mut weights = CommonDenominator::new(pairs.size_hint().0, budget)?;
+    let mut weights = CommonDenominator::new(pairs.size_hint().0)?;
     let mut items = Vec::new();
     for (item, weight) in pairs {
         let weight: Fraction = weight.into();
@@ -197,8 +184,8 @@ pub(super) fn whole_weights<I, W: Into<Fraction>>(
             )));
         }
         items.push(item);
-        budget.holding(cost!(items.len(), 2 * size_of::<I>()), |budget| {
-            weights.push(weight, budget)
+        manual::holding(cost!(items.len(), 2 * size_of::<I>()), || {
+            weights.push(weight)
         })?;
     }
     if items.is_empty() {
@@ -207,7 +194,7 @@ pub(super) fn whole_weights<I, W: Into<Fraction>>(
         ));
     }
     let weights = weights
-        .finish(budget)?
+        .finish()?
         .0
         .into_iter()
         .map(|weight| weight.into_parts().1);

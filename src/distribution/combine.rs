@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use super::build::whole_weights;
 use super::{Distribution, Mixer, Tally};
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::{limbs, width_for, width_of};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -50,7 +50,7 @@ impl<T: Ord + Clone> Distribution<T> {
         other: &Distribution<U>,
         mut f: impl FnMut(&T, &U) -> V,
     ) -> Result<Distribution<V>> {
-        self.zip_within(other, |a, b| Ok(f(a, b)), &mut Budget::ceiling())
+        budget::ceiling(|| self.zip_within(other, |a, b| Ok(f(a, b))))
     }
 
     /// Rolls `self`, then rolls what `f` makes of the outcome.
@@ -76,9 +76,9 @@ impl<T: Ord + Clone> Distribution<T> {
     /// ```
     pub fn and_then<U: Ord + Clone>(
         &self,
-        mut f: impl FnMut(&T) -> Result<Distribution<U>>,
+        f: impl FnMut(&T) -> Result<Distribution<U>>,
     ) -> Result<Distribution<U>> {
-        self.and_then_within(|outcome, _| f(outcome), &mut Budget::ceiling())
+        budget::ceiling(|| self.and_then_within(f))
     }
 
     /// The odds once `event` is known to be true. Takes O(n).
@@ -122,12 +122,13 @@ impl<T: Ord + Clone> Distribution<T> {
     pub fn mixture<W: Into<Fraction>>(
         parts: impl IntoIterator<Item = (impl Into<Self>, W)>,
     ) -> Result<Self> {
-        let budget = &mut Budget::ceiling();
-        let mut mixer = Mixer::new();
-        for (part, weight) in whole_weights(parts, budget)? {
-            mixer.add(weight, part.into(), budget)?;
-        }
-        mixer.finish(budget)
+        budget::ceiling(|| {
+            let mut mixer = Mixer::new();
+            for (part, weight) in whole_weights(parts)? {
+                mixer.add(weight, part.into())?;
+            }
+            mixer.finish()
+        })
     }
 
     /// The higher of independent rolls of `self` and `other`. Takes O(n + m).
@@ -148,7 +149,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn max(&self, other: &Self) -> Result<Self> {
-        self.extreme_within(other, Ordering::Greater, &mut Budget::ceiling())
+        budget::ceiling(|| self.extreme_within(other, Ordering::Greater))
     }
 
     /// The lower of independent rolls of `self` and `other`. [`max`](Self::max) has the cost and
@@ -158,7 +159,7 @@ impl<T: Ord + Clone> Distribution<T> {
     ///
     /// If the result is past the [ceiling](crate::Limits).
     pub fn min(&self, other: &Self) -> Result<Self> {
-        self.extreme_within(other, Ordering::Less, &mut Budget::ceiling())
+        budget::ceiling(|| self.extreme_within(other, Ordering::Less))
     }
 
     /// Whether a roll of `self` is less than, equal to or greater than one of `other`.
@@ -180,7 +181,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn compare(&self, other: &Self) -> Result<Distribution<Ordering>> {
-        self.compare_within(other, &mut Budget::ceiling())
+        budget::ceiling(|| self.compare_within(other))
     }
 
     /// `None` if `event` is true of no outcome.
@@ -198,81 +199,71 @@ impl<T: Ord + Clone> Distribution<T> {
     pub(crate) fn map_within<U: Ord>(
         &self,
         f: impl FnMut(&T) -> Result<U>,
-        budget: &mut Budget,
     ) -> Result<Distribution<U>> {
         let (len, width) = (self.outcomes.len(), self.table().width());
-        budget.check_memory(cost!(len, size_of::<U>()))?;
-        budget.spend(cost!(len, 8))?;
+        budget::check_memory(cost!(len, size_of::<U>()))?;
+        budget::spend(cost!(len, 8))?;
         let labels = self.outcomes.iter().map(f).collect::<Result<Vec<_>>>()?;
         if is_ascending(&labels) {
             return Ok(self.relabelled(labels));
         }
-        budget.check_memory(cost!(len, 3 * size_of::<(U, usize)>() + 8 * (width + 1)))?;
-        budget.spend(cost!(len, 9 * width + 2 * len.ilog2() as usize + 20))?;
+        budget::check_memory(cost!(len, 3 * size_of::<(U, usize)>() + 8 * (width + 1)))?;
+        budget::spend(cost!(len, 9 * width + 2 * len.ilog2() as usize + 20))?;
         let (outcomes, weights) = self.merged_by(labels);
-        Distribution::from_table_within(outcomes, weights, budget)
+        Distribution::from_table_within(outcomes, weights)
     }
 
     pub(crate) fn zip_within<U, V: Ord>(
         &self,
         other: &Distribution<U>,
         mut f: impl FnMut(&T, &U) -> Result<V>,
-        budget: &mut Budget,
     ) -> Result<Distribution<V>> {
         let least_per_pair =
             Tally::<V>::steps_per_product(1, self.table().width(), other.table().width());
-        budget.check_steps(cost!(
+        budget::check_steps(cost!(
             self.outcomes.len(),
             other.outcomes.len(),
             least_per_pair
         ))?;
         let mut tally = Tally::new(&(self.total() * other.total()));
-        for (a, a_row) in self.outcomes.iter().zip(self.table().rows()) {
-            for (b, b_row) in other.outcomes.iter().zip(other.table().rows()) {
-                tally.add_product(f(a, b)?, a_row, b_row, budget)?;
+        for (a, a_row) in self.outcomes.iter().zip(self.table().iter()) {
+            for (b, b_row) in other.outcomes.iter().zip(other.table().iter()) {
+                tally.add_product(f(a, b)?, a_row, b_row)?;
             }
         }
-        tally.finish(budget)
+        tally.finish()
     }
 
     pub(crate) fn and_then_within<U: Ord>(
         &self,
-        mut f: impl FnMut(&T, &mut Budget) -> Result<Distribution<U>>,
-        budget: &mut Budget,
+        mut f: impl FnMut(&T) -> Result<Distribution<U>>,
     ) -> Result<Distribution<U>> {
         if let [only] = &self.outcomes[..] {
-            return f(only, budget);
+            return f(only);
         }
         let mut mixer = Mixer::new();
         for (outcome, weight) in self.weights() {
-            let part = budget.holding(mixer.bytes(), |budget| f(outcome, budget))?;
-            mixer.add(weight, part, budget)?;
+            let part = f(outcome)?;
+            mixer.add(weight, part)?;
         }
-        mixer.finish(budget)
+        mixer.finish()
     }
 
     /// The higher of two rolls if `wanted` is `Greater`, and the lower if it is `Less`.
-    pub(crate) fn extreme_within(
-        &self,
-        other: &Self,
-        wanted: Ordering,
-        budget: &mut Budget,
-    ) -> Result<Self> {
-        let width = limbs::width_for(self.total().bits() + other.total().bits());
+    pub(crate) fn extreme_within(&self, other: &Self, wanted: Ordering) -> Result<Self> {
+        let width = width_for(self.total().bits() + other.total().bits());
         let most_outcomes = (self.outcomes.len() + other.outcomes.len()) as u64;
         let merged_bytes = cost!(most_outcomes, size_of::<(&T, &[u64], &[u64])>());
-        budget.holding(merged_bytes, |budget| {
-            Self::check_size(most_outcomes, width, budget)
-        })?;
-        budget.check_steps(self.merge_steps(other))?;
+        manual::holding(merged_bytes, || Self::check_size(most_outcomes, width))?;
+        budget::check_steps(self.merge_steps(other))?;
         let mut merged: Vec<_> = self.merged_with(other).collect();
-        budget.spend(self.merge_steps(other))?;
+        budget::spend(self.merge_steps(other))?;
         let len = merged.len();
         let outcomes = merged
             .iter()
             .map(|&(outcome, ..)| outcome.clone())
             .collect();
-        let mut weights = Weights::zeros_within(len as u64, width, budget)?;
+        let mut weights = Weights::zeros_within(len as u64, width)?;
         if wanted == Ordering::Less {
             merged.reverse();
         }
@@ -289,17 +280,13 @@ impl<T: Ord + Clone> Distribution<T> {
             limbs::add_product(row, a, &b_passed);
             limbs::add(&mut a_passed, a);
         }
-        Distribution::from_table_within(outcomes, weights, budget)
+        Distribution::from_table_within(outcomes, weights)
     }
 
-    pub(crate) fn compare_within(
-        &self,
-        other: &Self,
-        budget: &mut Budget,
-    ) -> Result<Distribution<Ordering>> {
-        budget.spend(self.merge_steps(other))?;
+    pub(crate) fn compare_within(&self, other: &Self) -> Result<Distribution<Ordering>> {
+        budget::spend(self.merge_steps(other))?;
         let total = self.total() * other.total();
-        let mut sums = [(); 3].map(|()| vec![0; limbs::width_of(&total)]);
+        let mut sums = [(); 3].map(|()| vec![0; width_of(&total)]);
         let [b_passed, equal, greater] = &mut sums;
         for (_, a, b) in self.merged_with(other) {
             limbs::add_product(greater, a, b_passed);
@@ -309,7 +296,7 @@ impl<T: Ord + Clone> Distribution<T> {
         let (equal, greater) = (limbs::to_big(equal), limbs::to_big(greater));
         let weights: [BigUint; 3] = [total - &equal - &greater, equal, greater];
         let outcomes = vec![Ordering::Less, Ordering::Equal, Ordering::Greater];
-        Distribution::from_table_within(outcomes, Weights::from_naturals(&weights), budget)
+        Distribution::from_table_within(outcomes, Weights::from_naturals(&weights))
     }
 
     fn merge_steps(&self, other: &Self) -> u64 {
@@ -348,8 +335,7 @@ impl<T: Ord + Clone> Distribution<T> {
 
     fn merged_by<U: Ord>(&self, labels: Vec<U>) -> (Vec<U>, Weights) {
         let labelled = labels.into_iter().zip(0..).collect();
-        self.table()
-            .merged_by(labelled, limbs::width_of(self.total()))
+        self.table().merged_by(labelled, width_of(self.total()))
     }
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::Distribution;
 use crate::Fraction;
-use crate::limbs;
+use crate::num::limbs;
 
 impl<T> Distribution<T> {
     /// Each outcome with its probability, ascending.

@@ -5,9 +5,8 @@ use num_traits::One;
 
 use super::{Distribution, Tally};
 use crate::Result;
-use crate::gcd::lcm;
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{Accumulator, lcm, width_of};
 
 /// Parts wait until they take at least this much memory.
 const SMALLEST_BATCH_BYTES: u64 = 1 << 20;
@@ -24,6 +23,7 @@ pub(crate) struct Mixer<T> {
     weight_sum: BigUint,
     waiting: Vec<(BigUint, Distribution<T>)>,
     waiting_bytes: u64,
+    held: Held,
 }
 
 impl<T: Ord> Mixer<T> {
@@ -34,58 +34,48 @@ impl<T: Ord> Mixer<T> {
             weight_sum: BigUint::ZERO,
             waiting: Vec::new(),
             waiting_bytes: 0,
+            held: Held::default(),
         }
     }
 
     /// Adds a part that is chosen with a chance proportional to `weight`.
-    pub(crate) fn add(
-        &mut self,
-        weight: BigUint,
-        part: Distribution<T>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        const STEPS_PER_PART: u64 = 400;
-        budget.spend(STEPS_PER_PART)?;
+    pub(crate) fn add(&mut self, weight: BigUint, part: Distribution<T>) -> Result<()> {
+        budget::spend(prices::DISTRIBUTION)?;
         self.weight_sum += &weight;
         self.waiting_bytes += part.bytes() + weight.bits() / 8;
+        self.held.grow(
+            prices::big_bytes(width_of(&weight))
+                + cost!(2, size_of::<(BigUint, Distribution<T>)>()),
+        )?;
         self.waiting.push((weight, part));
-        budget.check_memory(self.bytes())?;
         if self.waiting_bytes >= SMALLEST_BATCH_BYTES.max(self.tally.bytes() / 4) {
-            self.flush(budget)?;
+            self.flush()?;
         }
         Ok(())
     }
 
-    /// The memory to hold while the next part is computed.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.tally.bytes() + self.waiting_bytes
-    }
-
     /// The mixture. Some part must have a weight above zero.
-    pub(crate) fn finish(mut self, budget: &mut Budget) -> Result<Distribution<T>> {
-        self.flush(budget)?;
-        self.tally.finish(budget)
+    pub(crate) fn finish(mut self) -> Result<Distribution<T>> {
+        self.flush()?;
+        self.tally.finish()
     }
 
-    fn flush(&mut self, budget: &mut Budget) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         let mut scale = self.scale.clone();
         for (_, part) in &self.waiting {
-            budget.spend(cost!(width_of(&scale), width_of(part.total()) + 4, 3))?;
+            budget::spend(cost!(width_of(&scale), width_of(part.total()) + 4, 3))?;
             scale = lcm(&scale, part.total());
         }
         let total = &scale * &self.weight_sum;
-        self.tally
-            .rescale(&(&scale / &self.scale), &total, budget)?;
-        budget.holding(std::mem::take(&mut self.waiting_bytes), |budget| {
-            for (weight, part) in self.waiting.drain(..) {
-                budget.spend(cost!(width_of(&scale), width_of(&weight)))?;
-                let factor = (weight * (&scale / part.total())).to_u64_digits();
-                for (outcome, row) in part.outcomes.into_iter().zip(part.odds.weights.rows()) {
-                    self.tally.add_product(outcome, row, &factor, budget)?;
-                }
+        self.tally.rescale(&(&scale / &self.scale), &total)?;
+        for (weight, part) in self.waiting.drain(..) {
+            budget::spend(cost!(width_of(&scale), width_of(&weight)))?;
+            let factor = Accumulator::from(&(weight * (&scale / part.total())));
+            for (outcome, weight) in part.outcomes.into_iter().zip(part.odds.weights.iter()) {
+                self.tally.add_product(outcome, weight, factor.weight())?;
             }
-            Ok(())
-        })?;
+        }
+        (self.waiting_bytes, self.held) = Default::default();
         self.scale = scale;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Exact odds of the outcomes of a roll.
 //!
-//! A public method that can be costly runs under `Budget::ceiling()`. Its `*_within` twin takes
-//! the budget of a larger question instead.
+//! A public method that can be costly is a question of its own, under the ceiling. Its `*_within`
+//! twin is part of a larger question instead.
 
 // The manual lists methods in the order of their modules.
 mod build;
@@ -16,11 +16,14 @@ mod sum;
 
 mod arithmetic;
 mod chain;
+mod die;
 mod mixer;
 mod offsets;
 mod operators;
 #[cfg(feature = "rand")]
 mod sampler;
+#[cfg(feature = "serde")]
+mod stored;
 mod tally;
 
 use std::fmt;
@@ -29,11 +32,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::gcd::Denominator;
 use crate::kernel::Weights;
-use crate::limits::cost;
+use crate::limits::{Held, cost};
+use crate::num::Denominator;
 
 pub use chain::Stopped;
+pub use die::{Die, d};
 pub use iter::Iter;
 pub(crate) use mixer::Mixer;
 #[cfg(feature = "rand")]
@@ -73,6 +77,8 @@ pub struct Distribution<T = i64> {
     /// Ascending and distinct.
     outcomes: Vec<T>,
     odds: Arc<Odds>,
+    /// The memory of all but the weights, which count their own.
+    _held: Held,
 }
 
 struct Odds {
@@ -82,6 +88,16 @@ struct Odds {
 }
 
 impl<T> Distribution<T> {
+    fn with_odds(outcomes: Vec<T>, odds: Arc<Odds>) -> Self {
+        let _held =
+            Held::allocated(cost!(outcomes.capacity(), size_of::<T>()) + size_of::<Odds>() as u64);
+        Distribution {
+            outcomes,
+            odds,
+            _held,
+        }
+    }
+
     /// The outcomes, ascending.
     pub(crate) fn support(&self) -> &[T] {
         &self.outcomes
@@ -112,10 +128,7 @@ impl<T> Distribution<T> {
     /// The same weights on new outcomes, which must be ascending and distinct.
     pub(crate) fn relabelled<U>(&self, outcomes: Vec<U>) -> Distribution<U> {
         debug_assert_eq!(outcomes.len(), self.outcomes.len());
-        Distribution {
-            outcomes,
-            odds: Arc::clone(&self.odds),
-        }
+        Distribution::with_odds(outcomes, Arc::clone(&self.odds))
     }
 }
 

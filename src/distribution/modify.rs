@@ -6,9 +6,8 @@ use num_traits::Zero;
 use super::{Distribution, Mixer};
 use crate::error::checked_outcome;
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost};
-use crate::powers::{checked_power, power_bits};
+use crate::limits::{budget, cost};
+use crate::num::{checked_power, limbs, power_bits, width_for};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -31,7 +30,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn reroll(&self, times: u32, unwanted: impl FnMut(&T) -> bool) -> Result<Self> {
-        self.reroll_within(times, unwanted, &mut Budget::ceiling())
+        budget::ceiling(|| self.reroll_within(times, unwanted))
     }
 
     /// Rerolls until `wanted` is true of the outcome, however long that takes. Takes O(n).
@@ -59,7 +58,6 @@ impl<T: Ord + Clone> Distribution<T> {
         &self,
         times: u32,
         unwanted: impl FnMut(&T) -> bool,
-        budget: &mut Budget,
     ) -> Result<Self> {
         let is_unwanted: Vec<bool> = self.outcomes.iter().map(unwanted).collect();
         let len = self.outcomes.len();
@@ -72,15 +70,14 @@ impl<T: Ord + Clone> Distribution<T> {
         // With a chance a/b of rerolling, an unwanted face stands only after `times` rerolls:
         // (a/b)^times. A wanted one stands after any number: the sum of (a/b)^k up to `times`.
         let (a, b) = self.denominator().reduce(again);
-        let width =
-            limbs::width_for(power_bits(&b, times.into()).saturating_add(self.total().bits()));
-        Self::check_size(len as u64, width, budget)?;
-        budget.spend(cost!(len, width, self.table().width()))?;
-        let if_unwanted = checked_power(&a, times.into(), budget)?;
-        let all_rolls = checked_power(&b, u64::from(times) + 1, budget)?;
+        let width = width_for(power_bits(&b, times.into()).saturating_add(self.total().bits()));
+        Self::check_size(len as u64, width)?;
+        budget::spend(cost!(len, width, self.table().width()))?;
+        let if_unwanted = checked_power(&a, times.into())?;
+        let all_rolls = checked_power(&b, u64::from(times) + 1)?;
         let if_wanted = (all_rolls - &if_unwanted * &a) / (b - a);
         let factors = [if_wanted, if_unwanted].map(|factor| factor.to_u64_digits());
-        let mut weights = Weights::zeros_within(len as u64, width, budget)?;
+        let mut weights = Weights::zeros_within(len as u64, width)?;
         for (index, row) in self.table().rows().enumerate() {
             limbs::add_product(
                 weights.row_mut(index),
@@ -88,7 +85,7 @@ impl<T: Ord + Clone> Distribution<T> {
                 &factors[usize::from(is_unwanted[index])],
             );
         }
-        Distribution::from_table_within(self.outcomes.clone(), weights, budget)
+        Distribution::from_table_within(self.outcomes.clone(), weights)
     }
 }
 
@@ -115,7 +112,7 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn explode(&self, depth: u32, explodes: impl FnMut(&i64) -> bool) -> Result<Self> {
-        self.explode_within(depth, 0, explodes, &mut Budget::ceiling())
+        budget::ceiling(|| self.explode_within(depth, 0, explodes))
     }
 
     /// The chance that `depth` stops a die in [`explode`](Self::explode), which has an example.
@@ -129,8 +126,8 @@ impl Distribution {
         depth: u32,
         explodes: impl FnMut(&i64) -> bool,
     ) -> Result<Fraction> {
-        self.probability_that(explodes)
-            .power_within(u64::from(depth) + 1, &mut Budget::ceiling())
+        let again = self.probability_that(explodes);
+        budget::ceiling(|| again.power_within(u64::from(depth) + 1))
     }
 
     /// Explodes, with each extra roll counting `penalty` less than its face.
@@ -139,36 +136,31 @@ impl Distribution {
         depth: u32,
         penalty: i64,
         explodes: impl FnMut(&i64) -> bool,
-        budget: &mut Budget,
     ) -> Result<Self> {
         let exploding: Vec<i64> = self.outcomes.iter().copied().filter(explodes).collect();
         let explodes = |face: &i64| exploding.binary_search(face).is_ok();
         let Some(again) = self.restricted(explodes).filter(|_| depth > 0) else {
             return Ok(self.clone());
         };
-        let again = again.map_within(
-            |&face| checked_outcome(i128::from(face) - i128::from(penalty)),
-            budget,
-        )?;
+        let again =
+            again.map_within(|&face| checked_outcome(i128::from(face) - i128::from(penalty)))?;
         let Some(standing) = self.restricted(|face| !explodes(face)) else {
-            return Self::sum_all_within([(again, depth.into()), (self.clone(), 1)], budget);
+            return Self::sum_all_within([(again, depth.into()), (self.clone(), 1)]);
         };
         let (again_weight, total) = self.denominator().reduce(self.weight_that(explodes));
-        let width = limbs::width_for(power_bits(&total, depth.into()));
+        let width = width_for(power_bits(&total, depth.into()));
         let fewest_outcomes = if again.outcomes == [0] { 1 } else { depth };
-        Self::check_size(fewest_outcomes.into(), width, budget)?;
-        budget.check_steps(cost!(depth, fewest_outcomes, width) / 4)?;
+        Self::check_size(fewest_outcomes.into(), width)?;
+        budget::check_steps(cost!(depth, fewest_outcomes, width) / 4)?;
         // From the inside out: a die with one more level stands, or adds to a die with one fewer.
         let standing_weight: BigUint = total - &again_weight;
         (0..depth).try_fold(self.clone(), |shallower, _| {
-            let exploded = budget.holding(shallower.bytes(), |budget| {
-                again.add_within(&shallower, budget)
-            })?;
+            let exploded = again.add_within(&shallower)?;
             drop(shallower);
             let mut mixer = Mixer::new();
-            mixer.add(standing_weight.clone(), standing.clone(), budget)?;
-            mixer.add(again_weight.clone(), exploded, budget)?;
-            mixer.finish(budget)
+            mixer.add(standing_weight.clone(), standing.clone())?;
+            mixer.add(again_weight.clone(), exploded)?;
+            mixer.finish()
         })
     }
 }

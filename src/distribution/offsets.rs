@@ -10,11 +10,9 @@ use num_integer::Integer;
 
 use super::{Distribution, Tally};
 use crate::Result;
-use crate::gcd::gcd_of_words;
 use crate::kernel::{self, Shape, Weights};
-use crate::limbs;
-use crate::limits::{Budget, cost};
-use crate::powers::{checked_power, power_bits};
+use crate::limits::{budget, cost, prices};
+use crate::num::{checked_power, gcd_of_words, power_bits, width_for, width_of};
 
 /// A distribution whose lowest outcome is 0.
 pub(super) type Offsets = Distribution<u64>;
@@ -23,9 +21,9 @@ pub(super) type Offsets = Distribution<u64>;
 const STEPS_PER_DENSE_ROW: u64 = 8;
 
 impl Distribution {
-    pub(super) fn offsets(&self, budget: &mut Budget) -> Result<Offsets> {
-        budget.check_memory(cost!(self.outcomes.len(), 8))?;
-        budget.spend(cost!(self.outcomes.len(), STEPS_PER_DENSE_ROW))?;
+    pub(super) fn offsets(&self) -> Result<Offsets> {
+        budget::check_memory(cost!(self.outcomes.len(), 8))?;
+        budget::spend(cost!(self.outcomes.len(), STEPS_PER_DENSE_ROW))?;
         let lowest = *self.lowest();
         Ok(self.relabelled(
             self.outcomes
@@ -43,22 +41,14 @@ impl Offsets {
             .outcomes
             .into_iter()
             .map(|offset| lowest.wrapping_add_unsigned(offset));
-        Distribution {
-            outcomes: outcomes.collect(),
-            odds: self.odds,
-        }
+        Distribution::with_odds(outcomes.collect(), self.odds)
     }
 
     /// The weights, with gcd 1, of 0, `stride`, 2·`stride` and so on.
-    pub(super) fn from_dense(
-        weights: Weights,
-        stride: u64,
-        total: BigUint,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    pub(super) fn from_dense(weights: Weights, stride: u64, total: BigUint) -> Result<Self> {
         let len = weights.len() as u64;
-        budget.check_memory(weights.bytes() + len * 8)?;
-        budget.spend(len * STEPS_PER_DENSE_ROW + crate::gcd::gcd_steps(limbs::width_of(&total)))?;
+        budget::check_memory(len * 8)?;
+        budget::spend(len * STEPS_PER_DENSE_ROW + prices::gcd(width_of(&total)))?;
         let outcomes = (0..len).map(|index| index * stride).collect();
         Ok(Distribution::from_coprime(outcomes, weights, total))
     }
@@ -74,7 +64,7 @@ impl Offsets {
         self.is_uniform() && cost!(self.stride(), len - 1) == *self.highest()
     }
 
-    pub(super) fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self> {
+    pub(super) fn plus(&self, other: &Self) -> Result<Self> {
         match (self.outcomes.len(), other.outcomes.len()) {
             (_, 1) => return Ok(self.clone()),
             (1, _) => return Ok(other.clone()),
@@ -82,34 +72,27 @@ impl Offsets {
         }
         let stride = self.stride().gcd(&other.stride());
         let [a, b] = [self, other].map(|side| side.dense_shape(stride));
-        let fresh_limbs = cost!(
-            a.len.saturating_add(b.len),
-            limbs::width_for(a.bits + b.bits)
-        );
+        let fresh_limbs = cost!(a.len.saturating_add(b.len), width_for(a.bits + b.bits));
         let dense_steps =
             kernel::convolution_steps(a, b).saturating_add(cost!(fresh_limbs, STEPS_PER_DENSE_ROW));
         let pairs = cost!(self.outcomes.len(), other.outcomes.len());
         if sparse_steps(pairs, pairs, self.table().width(), other.table().width()) < dense_steps {
-            return self.zip_within(other, |a, b| Ok(a + b), budget);
+            return self.zip_within(other, |a, b| Ok(a + b));
         }
-        budget.check_steps(dense_steps)?;
-        let a = self.dense(stride, budget)?;
-        let product = budget.holding(copied_bytes(&a), |budget| {
-            let b = other.dense(stride, budget)?;
-            budget.holding(copied_bytes(&b), |budget| kernel::convolve(&a, &b, budget))
-        })?;
+        budget::check_steps(dense_steps)?;
+        let product = kernel::convolve(&*self.dense(stride)?, &*other.dense(stride)?)?;
         // A product of polynomials whose coefficients have gcd 1 has gcd 1 (Gauss's lemma).
-        Offsets::from_dense(product, stride, self.total() * other.total(), budget)
+        Offsets::from_dense(product, stride, self.total() * other.total())
     }
 
     /// The sum of `count` rolls, for a positive count and at least two offsets.
-    pub(super) fn times(&self, count: u64, budget: &mut Budget) -> Result<Self> {
+    pub(super) fn times(&self, count: u64) -> Result<Self> {
         if count == 1 {
             return Ok(self.clone());
         }
         let (stride, terms) = (self.stride(), self.outcomes.len() as u64);
         let span = self.highest() / stride;
-        let width = limbs::width_for(power_bits(self.total(), count));
+        let width = width_for(power_bits(self.total(), count));
         let dense_len = cost!(span, count).saturating_add(1);
         let dense_steps = kernel::power_steps(span, terms, self.total(), count)
             .saturating_add(cost!(dense_len, width, STEPS_PER_DENSE_ROW));
@@ -124,15 +107,13 @@ impl Offsets {
         ) < dense_steps
         {
             let fewest_pairs = cost!(count, count - 1, terms - 1, terms) / 2;
-            budget.check_steps(sparse_steps(fewest_pairs, 1, width / 2, 1))?;
-            return (1..count).try_fold(self.clone(), |sum, _| {
-                budget.holding(sum.bytes(), |budget| sum.plus(self, budget))
-            });
+            budget::check_steps(sparse_steps(fewest_pairs, 1, width / 2, 1))?;
+            return (1..count).try_fold(self.clone(), |sum, _| sum.plus(self));
         }
-        budget.check_steps(dense_steps)?;
-        let weights = kernel::power(&*self.dense(stride, budget)?, count, budget)?;
-        let total = checked_power(self.total(), count, budget)?;
-        Offsets::from_dense(weights, stride, total, budget)
+        budget::check_steps(dense_steps)?;
+        let weights = kernel::power(&*self.dense(stride)?, count)?;
+        let total = checked_power(self.total(), count)?;
+        Offsets::from_dense(weights, stride, total)
     }
 
     fn dense_shape(&self, stride: u64) -> Shape {
@@ -143,16 +124,14 @@ impl Offsets {
     }
 
     /// A weight for every multiple of `stride`, with zeros in the gaps.
-    fn dense(&self, stride: u64, budget: &mut Budget) -> Result<Cow<'_, Weights>> {
+    fn dense(&self, stride: u64) -> Result<Cow<'_, Weights>> {
         let len = self.dense_shape(stride).len;
         if len == self.outcomes.len() as u64 {
             return Ok(Cow::Borrowed(self.table()));
         }
-        let mut weights = Weights::zeros_within(len, self.table().width(), budget)?;
-        for (offset, row) in self.outcomes.iter().zip(self.table().rows()) {
-            weights
-                .row_mut((offset / stride) as usize)
-                .copy_from_slice(row);
+        let mut weights = Weights::zeros_within(len, self.table().width())?;
+        for (offset, weight) in self.outcomes.iter().zip(self.table().iter()) {
+            weights.add((offset / stride) as usize, weight);
         }
         Ok(Cow::Owned(weights))
     }
@@ -164,12 +143,4 @@ fn sparse_steps(pairs: u64, sums: u64, a_width: usize, b_width: usize) -> u64 {
         pairs,
         Tally::<u64>::steps_per_product(sums, a_width, b_width)
     )
-}
-
-#[expect(clippy::ptr_arg, reason = "only an owned table is new memory")]
-fn copied_bytes(weights: &Cow<'_, Weights>) -> u64 {
-    match weights {
-        Cow::Borrowed(_) => 0,
-        Cow::Owned(weights) => weights.bytes(),
-    }
 }

@@ -1,32 +1,33 @@
-//! Operators, as thin wrappers of the checked methods.
+//! Operators, which panic where the checked methods fail under the ceiling.
 
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use super::Distribution;
 use crate::Result;
+use crate::limits::budget;
 
 #[track_caller]
-fn or_panic(result: Result<Distribution>) -> Distribution {
-    match result {
+fn or_panic(work: impl FnOnce() -> Result<Distribution>) -> Distribution {
+    match budget::exempt(work) {
         Ok(distribution) => distribution,
         Err(error) => panic!("{error}"),
     }
 }
 
 macro_rules! operator {
-    ($Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $checked:ident) => {
-        operator!(@pair $Op $op $checked, Distribution, Distribution, |a, b| (&a, &b));
-        operator!(@pair $Op $op $checked, Distribution, &Distribution, |a, b| (&a, b));
-        operator!(@pair $Op $op $checked, &Distribution, Distribution, |a, b| (a, &b));
-        operator!(@pair $Op $op $checked, &Distribution, &Distribution, |a, b| (a, b));
-        operator!(@pair $Op $op $checked, Distribution, i64, |a, b| (&a, &Distribution::constant(b)));
-        operator!(@pair $Op $op $checked, &Distribution, i64, |a, b| (a, &Distribution::constant(b)));
-        operator!(@pair $Op $op $checked, Distribution, &i64, |a, b| (&a, &Distribution::constant(*b)));
-        operator!(@pair $Op $op $checked, &Distribution, &i64, |a, b| (a, &Distribution::constant(*b)));
-        operator!(@pair $Op $op $checked, i64, Distribution, |a, b| (&Distribution::constant(a), &b));
-        operator!(@pair $Op $op $checked, i64, &Distribution, |a, b| (&Distribution::constant(a), b));
-        operator!(@pair $Op $op $checked, &i64, Distribution, |a, b| (&Distribution::constant(*a), &b));
-        operator!(@pair $Op $op $checked, &i64, &Distribution, |a, b| (&Distribution::constant(*a), b));
+    ($Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $within:ident) => {
+        operator!(@pair $Op $op $within, Distribution, Distribution, |a, b| (&a, &b));
+        operator!(@pair $Op $op $within, Distribution, &Distribution, |a, b| (&a, b));
+        operator!(@pair $Op $op $within, &Distribution, Distribution, |a, b| (a, &b));
+        operator!(@pair $Op $op $within, &Distribution, &Distribution, |a, b| (a, b));
+        operator!(@pair $Op $op $within, Distribution, i64, |a, b| (&a, &Distribution::constant(b)));
+        operator!(@pair $Op $op $within, &Distribution, i64, |a, b| (a, &Distribution::constant(b)));
+        operator!(@pair $Op $op $within, Distribution, &i64, |a, b| (&a, &Distribution::constant(*b)));
+        operator!(@pair $Op $op $within, &Distribution, &i64, |a, b| (a, &Distribution::constant(*b)));
+        operator!(@pair $Op $op $within, i64, Distribution, |a, b| (&Distribution::constant(a), &b));
+        operator!(@pair $Op $op $within, i64, &Distribution, |a, b| (&Distribution::constant(a), b));
+        operator!(@pair $Op $op $within, &i64, Distribution, |a, b| (&Distribution::constant(*a), &b));
+        operator!(@pair $Op $op $within, &i64, &Distribution, |a, b| (&Distribution::constant(*a), b));
 
         impl<R> $OpAssign<R> for Distribution
         where
@@ -38,28 +39,28 @@ macro_rules! operator {
             }
         }
     };
-    (@pair $Op:ident $op:ident $checked:ident, $Left:ty, $Right:ty, |$a:ident, $b:ident| ($left:expr, $right:expr)) => {
+    (@pair $Op:ident $op:ident $within:ident, $Left:ty, $Right:ty, |$a:ident, $b:ident| ($left:expr, $right:expr)) => {
         impl $Op<$Right> for $Left {
             type Output = Distribution;
 
             #[track_caller]
             fn $op(self, other: $Right) -> Distribution {
                 let ($a, $b) = (self, other);
-                or_panic(Distribution::$checked($left, $right))
+                or_panic(|| Distribution::$within($left, $right))
             }
         }
     };
 }
-operator!(Add add, AddAssign add_assign, checked_add);
-operator!(Sub sub, SubAssign sub_assign, checked_sub);
-operator!(Mul mul, MulAssign mul_assign, checked_mul);
+operator!(Add add, AddAssign add_assign, add_within);
+operator!(Sub sub, SubAssign sub_assign, sub_within);
+operator!(Mul mul, MulAssign mul_assign, mul_within);
 
 impl Neg for Distribution {
     type Output = Distribution;
 
     #[track_caller]
     fn neg(self) -> Distribution {
-        or_panic(self.checked_neg())
+        or_panic(|| self.neg_within())
     }
 }
 
@@ -68,6 +69,6 @@ impl Neg for &Distribution {
 
     #[track_caller]
     fn neg(self) -> Distribution {
-        or_panic(self.checked_neg())
+        or_panic(|| self.neg_within())
     }
 }

@@ -4,12 +4,12 @@ use rand::Rng;
 
 use super::Distribution;
 use crate::kernel::Weights;
-use crate::limbs;
+use crate::num::{limbs, width_of};
 
 impl<T: Ord + Clone> Distribution<T> {
     /// Prepares to roll with a random number generator. Takes O(n). See [`Sampler`] for an example.
     pub fn sampler(&self) -> Sampler<T> {
-        let mut through = vec![0; limbs::width_of(self.total())];
+        let mut through = vec![0; width_of(self.total())];
         let mut bounds = Weights::zeros(self.outcomes.len(), through.len());
         for (index, weight) in self.table().rows().enumerate() {
             limbs::add(&mut through, weight);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::Distribution;
-use crate::limbs;
+use crate::num::limbs;
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {

@@ -11,9 +11,8 @@ use super::Distribution;
 use super::offsets::Offsets;
 use crate::error::checked_outcome;
 use crate::kernel::{self, UniformDice};
-use crate::limbs;
-use crate::limits::{Budget, cost, total_cost};
-use crate::powers::{checked_power, power_bits};
+use crate::limits::{budget, cost, total_cost};
+use crate::num::{checked_power, power_bits, width_for};
 use crate::{Error, Result};
 
 /// The steps of taking in one term of a sum, beside those for its outcomes.
@@ -63,7 +62,7 @@ impl Distribution {
         let dice = dice
             .into_iter()
             .map(|(die, count)| (die.into(), u64::from(count)));
-        Self::sum_all_within(dice, &mut Budget::ceiling())
+        budget::ceiling(|| Self::sum_all_within(dice))
     }
 
     /// Rolls `count` first, then sums that many rolls of `self`.
@@ -85,24 +84,21 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn sum_of_rolled(&self, count: &Distribution) -> Result<Self> {
-        self.sum_of_rolled_within(count, &mut Budget::ceiling())
+        budget::ceiling(|| self.sum_of_rolled_within(count))
     }
 
-    pub(crate) fn sum_of_within(&self, count: u64, budget: &mut Budget) -> Result<Self> {
-        Self::sum_all_within([(self.clone(), count)], budget)
+    pub(crate) fn sum_of_within(&self, count: u64) -> Result<Self> {
+        Self::sum_all_within([(self.clone(), count)])
     }
 
-    pub(crate) fn sum_all_within(
-        dice: impl IntoIterator<Item = (Self, u64)>,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    pub(crate) fn sum_all_within(dice: impl IntoIterator<Item = (Self, u64)>) -> Result<Self> {
         let dice = dice.into_iter();
-        budget.check_steps(cost!(dice.size_hint().0, STEPS_PER_TERM))?;
+        budget::check_steps(cost!(dice.size_hint().0, STEPS_PER_TERM))?;
         let mut sum = Sum::default();
         for (die, count) in dice {
-            sum.push(&die, count, budget)?;
+            sum.push(&die, count)?;
         }
-        sum.finish(budget)
+        sum.finish()
     }
 
     /// Refuses a roll that cannot be a number of dice.
@@ -116,53 +112,30 @@ impl Distribution {
         Ok(())
     }
 
-    pub(crate) fn sum_of_rolled_within(
-        &self,
-        count: &Distribution,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    pub(crate) fn sum_of_rolled_within(&self, count: &Distribution) -> Result<Self> {
         count.check_is_count()?;
         // Each sum is mixed in with weights as wide as those of the largest.
-        let width = limbs::width_for(power_bits(self.total(), count.highest().unsigned_abs()));
+        let width = width_for(power_bits(self.total(), count.highest().unsigned_abs()));
         let fewest_sums = count
             .outcomes
             .iter()
             .map(|&dice| cost!(dice, self.outcomes.len() - 1));
-        budget.check_steps(cost!(total_cost(fewest_sums), width.saturating_add(10)))?;
-        count.and_then_within(
-            |&dice, budget| self.sum_of_within(dice.unsigned_abs(), budget),
-            budget,
-        )
+        budget::check_steps(cost!(total_cost(fewest_sums), width.saturating_add(10)))?;
+        count.and_then_within(|&dice| self.sum_of_within(dice.unsigned_abs()))
     }
 
-    pub(crate) fn add_within(&self, other: &Self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn add_within(&self, other: &Self) -> Result<Self> {
         let lowest = checked_outcome(i128::from(*self.lowest()) + i128::from(*other.lowest()))?;
         checked_outcome(i128::from(*self.highest()) + i128::from(*other.highest()))?;
-        let b = other.offsets(budget)?;
-        self.plus_offsets(&b, cost!(b.outcomes.len(), 8), lowest, budget)
+        Ok(self.offsets()?.plus(&other.offsets()?)?.starting_at(lowest))
     }
 
-    pub(crate) fn sub_within(&self, other: &Self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn sub_within(&self, other: &Self) -> Result<Self> {
         let highest = *other.highest();
         let lowest = checked_outcome(i128::from(*self.lowest()) - i128::from(highest))?;
         checked_outcome(i128::from(*self.highest()) - i128::from(*other.lowest()))?;
-        let b = other.reversed(|outcome| highest.abs_diff(outcome), budget)?;
-        self.plus_offsets(&b, b.bytes(), lowest, budget)
-    }
-
-    /// The sum that starts at `lowest`. `other` took `other_bytes` of new memory.
-    fn plus_offsets(
-        &self,
-        other: &Offsets,
-        other_bytes: u64,
-        lowest: i64,
-        budget: &mut Budget,
-    ) -> Result<Self> {
-        let offsets = budget.holding(other_bytes, |budget| self.offsets(budget))?;
-        let held = other_bytes + cost!(offsets.outcomes.len(), 8);
-        Ok(budget
-            .holding(held, |budget| offsets.plus(other, budget))?
-            .starting_at(lowest))
+        let b = other.reversed(|outcome| highest.abs_diff(outcome))?;
+        Ok(self.offsets()?.plus(&b)?.starting_at(lowest))
     }
 }
 
@@ -175,7 +148,6 @@ struct Sum {
     fair: BTreeMap<u64, BTreeMap<u64, u64>>,
     /// Each other die, with its place in the order of arrival and its count.
     loaded: HashMap<Offsets, (usize, u64)>,
-    loaded_bytes: u64,
     /// The sum has more outcomes than this, however they collide.
     fewest_outcomes: u64,
     /// Close to the bits of the sum's total weight.
@@ -183,8 +155,8 @@ struct Sum {
 }
 
 impl Sum {
-    fn push(&mut self, die: &Distribution, count: u64, budget: &mut Budget) -> Result<()> {
-        budget.spend(STEPS_PER_TERM)?;
+    fn push(&mut self, die: &Distribution, count: u64) -> Result<()> {
+        budget::spend(STEPS_PER_TERM)?;
         for (sum, outcome) in [
             (&mut self.lowest, die.lowest()),
             (&mut self.highest, die.highest()),
@@ -204,12 +176,12 @@ impl Sum {
         // Half, because a palindrome stores half of its weights.
         let fewest_bytes = cost!(
             self.fewest_outcomes,
-            limbs::width_for(self.bits).saturating_add(2),
+            width_for(self.bits).saturating_add(2),
             4
         );
-        budget.check_memory(fewest_bytes.saturating_add(self.loaded_bytes))?;
+        budget::check_memory(fewest_bytes)?;
 
-        let offsets = die.offsets(budget)?;
+        let offsets = die.offsets()?;
         if offsets.is_fair() {
             *self
                 .fair
@@ -218,80 +190,54 @@ impl Sum {
                 .entry(sides)
                 .or_default() += count;
         } else {
-            let (place, bytes) = (self.loaded.len(), offsets.bytes());
-            budget.spend(bytes / 4)?;
-            let (_, dice) = self.loaded.entry(offsets).or_insert_with(|| {
-                self.loaded_bytes += bytes;
-                (place, 0)
-            });
-            *dice += count;
+            budget::spend(offsets.bytes() / 4)?;
+            let place = self.loaded.len();
+            self.loaded.entry(offsets).or_insert((place, 0)).1 += count;
         }
         Ok(())
     }
 
-    fn finish(self, budget: &mut Budget) -> Result<Distribution> {
+    fn finish(self) -> Result<Distribution> {
         let lowest = checked_outcome(self.lowest)?;
         checked_outcome(self.highest)?;
-        let mut parts = Parts::default();
+        let mut parts = Vec::new();
         for (stride, kinds) in self.fair {
-            let held = parts.bytes + self.loaded_bytes;
-            parts.push(budget.holding(held, |budget| sum_fair(stride, &kinds, budget))?);
+            parts.push(sum_fair(stride, &kinds)?);
         }
         // A fixed order makes the steps spent, and so what is refused, the same on every run.
         let mut loaded: Vec<_> = self.loaded.into_iter().collect();
         loaded.sort_by_key(|&(_, (place, _))| place);
         for (die, (_, count)) in loaded {
-            let held = parts.bytes + self.loaded_bytes;
-            parts.push(budget.holding(held, |budget| die.times(count, budget))?);
+            parts.push(die.times(count)?);
         }
-        Ok(parts.add_up(budget)?.starting_at(lowest))
+        Ok(add_up(parts)?.starting_at(lowest))
     }
 }
 
-fn sum_fair(stride: u64, counts: &BTreeMap<u64, u64>, budget: &mut Budget) -> Result<Offsets> {
+fn sum_fair(stride: u64, counts: &BTreeMap<u64, u64>) -> Result<Offsets> {
     let kinds: Vec<_> = counts
         .iter()
         .map(|(&sides, &count)| UniformDice { sides, count })
         .collect();
-    let weights = kernel::uniform_sum(&kinds, budget)?;
+    let weights = kernel::uniform_sum(&kinds)?;
     let mut total = BigUint::one();
     for kind in kinds {
-        total *= checked_power(&kind.sides.into(), kind.count, budget)?;
+        total *= checked_power(&kind.sides.into(), kind.count)?;
     }
-    Offsets::from_dense(weights, stride, total, budget)
+    Offsets::from_dense(weights, stride, total)
 }
 
-/// Partial sums waiting to be added together.
-#[derive(Default)]
-struct Parts {
-    parts: Vec<Offsets>,
-    bytes: u64,
-}
-
-impl Parts {
-    fn push(&mut self, part: Offsets) {
-        self.bytes += part.bytes();
-        self.parts.push(part);
-    }
-
-    /// Adds neighbours in size, round by round, because balanced products are the cheapest.
-    fn add_up(mut self, budget: &mut Budget) -> Result<Offsets> {
-        while self.parts.len() > 1 {
-            let mut round = std::mem::take(&mut self.parts);
-            round.sort_by_key(|part| Reverse(*part.highest()));
-            while let Some(a) = round.pop() {
-                let Some(b) = round.pop() else {
-                    self.parts.push(a);
-                    break;
-                };
-                let sum = budget.holding(self.bytes, |budget| a.plus(&b, budget))?;
-                self.bytes -= a.bytes() + b.bytes();
-                self.push(sum);
-            }
+/// Adds neighbours in size, round by round, because balanced products are the cheapest.
+fn add_up(mut parts: Vec<Offsets>) -> Result<Offsets> {
+    while parts.len() > 1 {
+        let mut round = std::mem::take(&mut parts);
+        round.sort_by_key(|part| Reverse(*part.highest()));
+        while let Some(a) = round.pop() {
+            parts.push(match round.pop() {
+                Some(b) => a.plus(&b)?,
+                None => a,
+            });
         }
-        Ok(self
-            .parts
-            .pop()
-            .unwrap_or_else(|| Distribution::constant(0)))
     }
+    Ok(parts.pop().unwrap_or_else(|| Distribution::constant(0)))
 }

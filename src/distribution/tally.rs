@@ -7,13 +7,14 @@ use num_bigint::BigUint;
 use super::Distribution;
 use crate::Result;
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{Accumulator, Weight, width_of};
 
-/// A distribution being built.
+/// A distribution being built. It charges for its own work and memory.
 pub(crate) struct Tally<T> {
     rows: BTreeMap<T, usize>,
     weights: Weights,
+    tree: Held,
 }
 
 impl<T: Ord> Tally<T> {
@@ -21,79 +22,62 @@ impl<T: Ord> Tally<T> {
     pub(crate) fn new(total: &BigUint) -> Self {
         Tally {
             rows: BTreeMap::new(),
-            weights: Weights::zeros(0, limbs::width_of(total)),
+            weights: Weights::zeros(0, width_of(total)),
+            tree: Held::default(),
         }
     }
 
     /// The steps of adding one product of weights to a tally of `len` outcomes.
     pub(crate) fn steps_per_product(len: usize, a_width: usize, b_width: usize) -> u64 {
-        // A search costs little while the tree is in cache, and a miss per level after that.
-        let depth = u64::from(len.max(1).ilog2());
-        let search = 10 + 5 * depth + 85 * depth.saturating_sub(13);
-        cost!(a_width + 1, b_width).saturating_add(search)
+        prices::product(a_width, b_width).saturating_add(prices::search(len as u64))
     }
 
     /// Adds `a * b` to the weight of `outcome`.
-    pub(crate) fn add_product(
-        &mut self,
-        outcome: T,
-        a: &[u64],
-        b: &[u64],
-        budget: &mut Budget,
-    ) -> Result<()> {
-        budget.spend(Self::steps_per_product(self.rows.len(), a.len(), b.len()))?;
+    pub(crate) fn add_product(&mut self, outcome: T, a: Weight<'_>, b: Weight<'_>) -> Result<()> {
         let len = self.rows.len();
+        budget::spend(Self::steps_per_product(len, a.width(), b.width()))?;
         let row = *self.rows.entry(outcome).or_insert(len);
         if row == len {
-            budget.check_memory(self.bytes())?;
-            budget.spend(cost!(self.weights.width(), 8) + 40)?;
-            self.weights.push_zero();
+            // Tree nodes may be half empty.
+            self.tree.grow(cost!(2, size_of::<(T, usize)>()))?;
+            budget::spend(prices::ALLOCATION)?;
+            self.weights.push_zero()?;
         }
-        limbs::add_product(self.weights.row_mut(row), a, b);
+        self.weights.add_product(row, a, b);
         Ok(())
     }
 
     /// Multiplies every weight by `factor`, and makes room for weights up to `total`.
-    pub(crate) fn rescale(
-        &mut self,
-        factor: &BigUint,
-        total: &BigUint,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let (len, width) = (self.weights.len(), limbs::width_of(total));
-        let factor = factor.to_u64_digits();
-        if factor == [1] && width == self.weights.width() {
+    pub(crate) fn rescale(&mut self, factor: &BigUint, total: &BigUint) -> Result<()> {
+        let (len, width) = (self.weights.len(), width_of(total));
+        let factor = Accumulator::from(factor);
+        if factor.weight() == Weight::ONE && width == self.weights.width() {
             return Ok(());
         }
-        budget.spend(cost!(len, self.weights.width(), factor.len()))?;
-        let mut scaled = budget.holding(self.bytes(), |budget| {
-            Weights::zeros_within(len as u64, width, budget)
-        })?;
-        for (index, row) in self.weights.rows().enumerate() {
-            limbs::add_product(scaled.row_mut(index), row, &factor);
+        budget::spend(cost!(len, self.weights.width(), factor.weight().width()))?;
+        let mut scaled = Weights::zeros_within(len as u64, width)?;
+        for (index, weight) in self.weights.iter().enumerate() {
+            scaled.add_product(index, weight, factor.weight());
         }
         self.weights = scaled;
         Ok(())
     }
 
-    /// The peak memory: tree nodes may be half empty, and `finish` copies everything once.
     pub(crate) fn bytes(&self) -> u64 {
-        cost!(
-            self.rows.len(),
-            3 * size_of::<(T, usize)>() + 16 * self.weights.width()
-        )
+        cost!(self.rows.len(), 2 * size_of::<(T, usize)>()) + self.weights.bytes()
     }
 
     /// The distribution. Some weight must be above zero.
-    pub(crate) fn finish(self, budget: &mut Budget) -> Result<Distribution<T>> {
-        let (outcomes, weights) = self.into_table();
-        Distribution::from_table_within(outcomes, weights, budget)
+    pub(crate) fn finish(self) -> Result<Distribution<T>> {
+        let (outcomes, weights) = self.into_table()?;
+        Distribution::from_table_within(outcomes, weights)
     }
 
     /// The outcomes, ascending, with their weights as they were added up.
-    pub(crate) fn into_table(self) -> (Vec<T>, Weights) {
+    pub(crate) fn into_table(self) -> Result<(Vec<T>, Weights)> {
+        Distribution::<T>::check_size(self.rows.len() as u64, self.weights.width())?;
         let weights = self.weights.select(self.rows.values().copied());
         drop(self.weights);
-        (self.rows.into_keys().collect(), weights)
+        Ok((self.rows.into_keys().collect(), weights))
     }
 }

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
+use crate::num::width_for;
 
 /// C(n, 0), C(n, 1), ..., C(n, n), computed as they are asked for.
 pub(crate) fn binomials(n: u64) -> impl Iterator<Item = BigUint> {
@@ -19,11 +19,11 @@ pub(crate) fn binomials(n: u64) -> impl Iterator<Item = BigUint> {
 }
 
 /// C(n, k) for `k <= n`, charged to the budget.
-pub(crate) fn checked_binomial(n: u64, k: u64, budget: &mut Budget) -> Result<BigUint> {
+pub(crate) fn checked_binomial(n: u64, k: u64) -> Result<BigUint> {
     let k = k.min(n - k);
-    let width = limbs::width_for(n.min(cost!(k, n.max(1).ilog2() + 1)));
-    budget.check_memory(cost!(width, 32))?;
-    budget.spend(cost!(k, width.saturating_add(6), 4))?;
+    let width = width_for(n.min(cost!(k, n.max(1).ilog2() + 1)));
+    budget::check_memory(cost!(width, 32))?;
+    budget::spend(cost!(k, width.saturating_add(6), 4))?;
     Ok((1..=k).fold(BigUint::one(), |binomial, i| binomial * (n - i + 1) / i))
 }
 
@@ -51,7 +51,7 @@ mod tests {
         for n in 0..100u64 {
             assert!(binomials(n).eq(row.iter().map(|&entry| BigUint::from(entry))));
             for (k, &entry) in (0..).zip(&row) {
-                let binomial = checked_binomial(n, k, &mut Budget::ceiling());
+                let binomial = checked_binomial(n, k);
                 assert_eq!(binomial.unwrap(), entry.into());
                 let expected = u64::try_from(entry).unwrap_or(u64::MAX);
                 assert_eq!(multiset_count(n - k + 1, k), expected);

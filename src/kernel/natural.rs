@@ -6,7 +6,7 @@ use std::ops::{AddAssign, SubAssign};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::limbs;
+use crate::num::{Weight, limbs};
 
 /// A natural number. The caller picks a type that holds every value, with [`with_natural`].
 pub(crate) trait Natural:
@@ -24,6 +24,12 @@ pub(crate) trait Natural:
     + 'static
 {
     fn from_limbs(number: &[u64]) -> Self;
+
+    #[inline]
+    #[allow(dead_code)]
+    fn from_weight(weight: Weight<'_>) -> Self {
+        Self::from_limbs(weight.limbs())
+    }
 
     fn from_big(value: &BigUint) -> Self;
 

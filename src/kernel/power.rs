@@ -13,9 +13,8 @@ use num_bigint::BigUint;
 use super::recurrence::{COEFFICIENT_LIMIT, STEPS_PER_LIMB, STEPS_PER_TERM_LIMB, combine};
 use super::{Shape, Weights, convolution_steps, convolve};
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost, total_cost};
-use crate::powers::{checked_power, power_bits};
+use crate::limits::{budget, cost, total_cost};
+use crate::num::{checked_power, limbs, power_bits, width_for};
 
 /// Steps for each term of each row, whatever the width.
 const STEPS_PER_ROW_TERM: u64 = 3;
@@ -24,16 +23,16 @@ const STEPS_PER_ROW_TERM: u64 = 3;
 const QUICK_STEPS: u64 = 5000;
 
 /// `base^exponent`, for a positive exponent and a base whose first and last weights are not zero.
-pub(crate) fn power(base: &Weights, exponent: u64, budget: &mut Budget) -> Result<Weights> {
+pub(crate) fn power(base: &Weights, exponent: u64) -> Result<Weights> {
     let (span, total) = (base.len() as u64 - 1, base.total());
     let terms = base.rows().filter(|row| !limbs::is_zero(row)).count() as u64;
     let (by_recurrence, by_squaring) = steps_of_both(span, terms, &total, exponent);
     if by_recurrence <= by_squaring {
-        budget.spend(by_recurrence)?;
-        power_by_recurrence(base, exponent, budget)
+        budget::spend(by_recurrence)?;
+        power_by_recurrence(base, exponent)
     } else {
-        budget.check_steps(by_squaring)?;
-        power_by_squaring(base, exponent, budget)
+        budget::check_steps(by_squaring)?;
+        power_by_squaring(base, exponent)
     }
 }
 
@@ -78,37 +77,34 @@ fn recurrence_steps(span: u64, terms: u64, total: &BigUint, exponent: u64) -> u6
     }
     let Shape { len, bits } = shape_of_power(span, total, exponent);
     let per_limbs = cost!(
-        limbs::width_for(bits),
+        width_for(bits),
         STEPS_PER_LIMB + terms * STEPS_PER_TERM_LIMB
     );
     cost!(len, per_limbs.saturating_add(terms * STEPS_PER_ROW_TERM))
 }
 
-fn power_by_squaring(base: &Weights, exponent: u64, budget: &mut Budget) -> Result<Weights> {
+fn power_by_squaring(base: &Weights, exponent: u64) -> Result<Weights> {
     let mut result = base.clone();
     for bit in (0..exponent.ilog2()).rev() {
-        result = budget.holding(result.bytes(), |budget| convolve(&result, &result, budget))?;
+        result = convolve(&result, &result)?;
         if exponent >> bit & 1 == 1 {
-            result = budget.holding(result.bytes(), |budget| convolve(&result, base, budget))?;
+            result = convolve(&result, base)?;
         }
     }
     Ok(result)
 }
 
-fn power_by_recurrence(base: &Weights, exponent: u64, budget: &mut Budget) -> Result<Weights> {
+fn power_by_recurrence(base: &Weights, exponent: u64) -> Result<Weights> {
     let Shape { len, bits } = shape_of_power(base.len() as u64 - 1, &base.total(), exponent);
-    let width = limbs::width_for(bits);
+    let width = width_for(bits);
     let is_palindrome = base.is_palindrome();
     let rows = if is_palindrome { len.div_ceil(2) } else { len };
-    let mut weights = Weights::zeros_within(rows, width, budget)?;
+    let mut weights = Weights::zeros_within(rows, width)?;
 
     let first = base.row(0)[0];
     let later = base.rows().map(|row| row[0] as i64).enumerate().skip(1);
     let later: Vec<_> = later.filter(|&(_, weight)| weight != 0).collect();
-    limbs::write_big(
-        weights.row_mut(0),
-        &checked_power(&first.into(), exponent, budget)?,
-    );
+    limbs::write_big(weights.row_mut(0), &checked_power(&first.into(), exponent)?);
 
     let mut terms = Vec::with_capacity(later.len());
     // The coefficients add up to less than a limb, so a row is at most one limb longer than the
@@ -140,7 +136,7 @@ mod tests {
 
     use super::*;
     use crate::kernel::testing::{numbers, plain_product};
-    use crate::testing::seeded;
+    use crate::num::testing::seeded;
 
     fn plain_power(base: &Weights, exponent: u64) -> Vec<BigUint> {
         let base = numbers(base);
@@ -172,7 +168,7 @@ mod tests {
         ) {
             let expected = plain_power(&base, exponent);
             for method in [power_by_recurrence, power_by_squaring, power] {
-                let result = method(&base, exponent, &mut Budget::ceiling()).unwrap();
+                let result = method(&base, exponent).unwrap();
                 prop_assert_eq!(&numbers(&result), &expected);
             }
         }
@@ -187,7 +183,7 @@ mod tests {
             for words in [[total - 2, 1, 1], [1, total - 2, 1], [1, 1, total - 2]] {
                 let base = Weights::from_naturals(&words);
                 let method = if fits { power_by_recurrence } else { power };
-                let result = method(&base, 15, &mut Budget::ceiling()).unwrap();
+                let result = method(&base, 15).unwrap();
                 assert_eq!(numbers(&result), plain_power(&base, 15));
             }
         }
@@ -196,7 +192,7 @@ mod tests {
     #[test]
     fn a_wide_constant_keeps_its_high_limbs() {
         let base = Weights::from_naturals(&[u128::MAX]);
-        let result = power(&base, 3, &mut Budget::ceiling()).unwrap();
+        let result = power(&base, 3).unwrap();
         assert_eq!(numbers(&result), plain_power(&base, 3));
     }
 
@@ -204,7 +200,7 @@ mod tests {
     fn absurd_powers_are_refused() {
         let base = Weights::from_limbs(vec![1, 2], 1);
         for exponent in [u32::MAX.into(), 1 << 59, u64::MAX] {
-            assert!(power(&base, exponent, &mut Budget::ceiling()).is_err());
+            assert!(power(&base, exponent).is_err());
         }
     }
 }

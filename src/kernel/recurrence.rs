@@ -102,8 +102,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::limbs;
-    use crate::testing::{limb, seeded};
+    use crate::num::testing::{limb, seeded};
+    use crate::num::{limbs, width_of};
 
     const WIDTH: usize = 4;
 
@@ -130,7 +130,7 @@ mod tests {
             source.extend([u64::try_from(&sum % divisor).unwrap(), 0, 0, 0]);
 
             let expected: BigUint = sum / divisor;
-            if limbs::width_of(&expected) <= WIDTH {
+            if width_of(&expected) <= WIDTH {
                 let mut result = [u64::MAX; WIDTH];
                 combine(&mut result, &source, &terms, divisor);
                 prop_assert_eq!(limbs::to_big(&result), expected);

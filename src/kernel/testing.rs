@@ -5,7 +5,7 @@ use num_traits::One;
 use proptest::prelude::*;
 
 use super::Weights;
-use crate::limbs;
+use crate::num::limbs;
 
 /// What to put in a table. The number is a seed.
 #[derive(Clone, Copy, Debug)]

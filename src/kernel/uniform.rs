@@ -16,9 +16,8 @@ use num_bigint::BigUint;
 use super::recurrence::{COEFFICIENT_LIMIT, STEPS_PER_LIMB, STEPS_PER_TERM_LIMB, Term, combine};
 use super::{Shape, Weights, convolution_steps, convolve, pages};
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost, total_cost};
-use crate::powers::power_bits;
+use crate::limits::{budget, cost, total_cost};
+use crate::num::{limbs, power_bits, width_for};
 
 /// Steps for each row and kind, whatever the width.
 const STEPS_PER_ROW_TERM: u64 = 6;
@@ -34,23 +33,19 @@ pub(crate) struct UniformDice {
 }
 
 /// The ways to roll each sum. Takes O(sums × kinds × width) time, or less with many kinds.
-pub(crate) fn uniform_sum(kinds: &[UniformDice], budget: &mut Budget) -> Result<Weights> {
+pub(crate) fn uniform_sum(kinds: &[UniformDice]) -> Result<Weights> {
     let shape = shape_of(kinds);
     if kinds.len() >= MANY_KINDS {
         let (low, high) = kinds.split_at(kinds.len() / 2);
         let by_product = convolution_steps(shape_of(low), shape_of(high));
         // The halves must be computed too, and a product needs more memory.
         if cost!(by_product, 2) < recurrence_steps(shape, kinds.len()) {
-            budget.check_memory(cost!(shape.len / 2, limbs::width_for(shape.bits), 8))?;
-            budget.check_steps(by_product)?;
-            let low = uniform_sum(low, budget)?;
-            return budget.holding(low.bytes(), |budget| {
-                let high = uniform_sum(high, budget)?;
-                budget.holding(high.bytes(), |budget| convolve(&low, &high, budget))
-            });
+            budget::check_memory(cost!(shape.len / 2, width_for(shape.bits), 8))?;
+            budget::check_steps(by_product)?;
+            return convolve(&uniform_sum(low)?, &uniform_sum(high)?);
         }
     }
-    by_recurrence(kinds, shape, budget)
+    by_recurrence(kinds, shape)
 }
 
 fn sum_over(kinds: &[UniformDice], term: impl Fn(&UniformDice) -> u64) -> u64 {
@@ -69,28 +64,24 @@ fn shape_of(kinds: &[UniformDice]) -> Shape {
 fn recurrence_steps(shape: Shape, kinds: usize) -> u64 {
     let terms = kinds as u64 + 1;
     let per_limb = STEPS_PER_LIMB + terms * 2 * STEPS_PER_TERM_LIMB;
-    let per_row = cost!(limbs::width_for(shape.bits), per_limb);
+    let per_row = cost!(width_for(shape.bits), per_limb);
     cost!(
         shape.len.div_ceil(2),
         per_row.saturating_add(terms * STEPS_PER_ROW_TERM)
     )
 }
 
-fn by_recurrence(kinds: &[UniformDice], shape: Shape, budget: &mut Budget) -> Result<Weights> {
-    let (len, half, width) = (
-        shape.len,
-        shape.len.div_ceil(2),
-        limbs::width_for(shape.bits),
-    );
+fn by_recurrence(kinds: &[UniformDice], shape: Shape) -> Result<Weights> {
+    let (len, half, width) = (shape.len, shape.len.div_ceil(2), width_for(shape.bits));
     // A kind with more sides than there are rows to compute never has a Q above zero.
     let scratch_rows =
         sum_over(kinds, |kind| if kind.sides < half { kind.sides } else { 0 }).saturating_add(1);
-    budget.check_memory(cost!(half.saturating_add(scratch_rows), width, 8))?;
-    budget.spend(recurrence_steps(shape, kinds.len()))?;
+    budget::check_memory(cost!(half.saturating_add(scratch_rows), width, 8))?;
+    budget::spend(recurrence_steps(shape, kinds.len()))?;
     // The coefficients add up to at most 3·len, and `len` rows fit in memory.
     debug_assert!(cost!(len, 3) < COEFFICIENT_LIMIT);
 
-    let mut weights = Weights::zeros_within(half, width, budget)?;
+    let mut weights = Weights::zeros_within(half, width)?;
     let mut scratch = pages::zeros(scratch_rows as usize * width);
     // The scratch rows are the running sum, then a ring of the last `sides` values of each Q.
     let mut terms: Vec<Term> = vec![(sum_over(kinds, |kind| kind.count) as i64, 0)];
@@ -143,7 +134,7 @@ mod tests {
 
     use super::*;
     use crate::kernel::testing::{numbers, plain_product};
-    use crate::testing::seeded;
+    use crate::num::testing::seeded;
 
     fn dice(pairs: impl IntoIterator<Item = (u64, u64)>) -> Vec<UniformDice> {
         let kind = |(sides, count)| UniformDice { sides, count };
@@ -169,7 +160,7 @@ mod tests {
                 prop::collection::vec((2u64..90, 1u64..3), 1..4),
             ].prop_map(dice),
         ) {
-            let weights = uniform_sum(&kinds, &mut Budget::ceiling()).unwrap();
+            let weights = uniform_sum(&kinds).unwrap();
             prop_assert_eq!(numbers(&weights), one_die_at_a_time(&kinds));
         }
     }
@@ -178,7 +169,7 @@ mod tests {
     fn totals_at_the_edge_of_a_limb_are_right() {
         for count in [63, 64, 65, 127, 128, 129, 400] {
             let kinds = dice([(2, count)]);
-            let weights = uniform_sum(&kinds, &mut Budget::ceiling()).unwrap();
+            let weights = uniform_sum(&kinds).unwrap();
             assert_eq!(numbers(&weights), one_die_at_a_time(&kinds));
         }
     }
@@ -186,14 +177,12 @@ mod tests {
     #[test]
     fn many_kinds_are_split_for_fewer_steps_and_the_same_weights() {
         let kinds = dice((0..400).map(|index| (2 + index % 3, 1)));
-        let (mut split, mut whole) = (Budget::ceiling(), Budget::ceiling());
-        let weights = uniform_sum(&kinds, &mut split).unwrap();
-        assert_eq!(
-            weights,
-            by_recurrence(&kinds, shape_of(&kinds), &mut whole).unwrap()
-        );
+        let start = budget::spent();
+        let weights = uniform_sum(&kinds).unwrap();
+        let middle = budget::spent();
+        assert_eq!(weights, by_recurrence(&kinds, shape_of(&kinds)).unwrap());
         assert_eq!(numbers(&weights), one_die_at_a_time(&kinds));
-        assert!(split.spent() < whole.spent());
+        assert!(middle - start < budget::spent() - middle);
     }
 
     #[test]
@@ -205,7 +194,7 @@ mod tests {
             (6, 1 << 20),
         ] {
             for kinds in [1, MANY_KINDS] {
-                assert!(uniform_sum(&dice(vec![kind; kinds]), &mut Budget::ceiling()).is_err());
+                assert!(budget::ceiling(|| uniform_sum(&dice(vec![kind; kinds]))).is_err());
             }
         }
     }

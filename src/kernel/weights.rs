@@ -6,19 +6,21 @@ use num_bigint::BigUint;
 
 use super::{Natural, pages};
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{Held, budget, cost};
+use crate::num::{Weight, limbs, width_for};
 
 /// Steps for each limb of a new table: the system takes this long to hand out fresh pages.
 const STEPS_PER_FRESH_LIMB: u64 = 4;
 
-/// Rows of `width` limbs each. A palindrome may store only its first half.
+/// Rows of `width` limbs each. A palindrome may store only its first half. The memory counts
+/// against the limits until it is dropped.
 #[derive(Clone, Debug)]
 pub(crate) struct Weights {
     limbs: Vec<u64>,
     width: usize,
     len: usize,
     mirrored: bool,
+    held: Held,
 }
 
 /// The size of a vector of weights, for predicting costs before it exists.
@@ -36,9 +38,9 @@ impl Weights {
     }
 
     /// `len` zeros, charged to the budget.
-    pub(crate) fn zeros_within(len: u64, width: usize, budget: &mut Budget) -> Result<Weights> {
-        budget.check_memory(cost!(len, width, 8))?;
-        budget.spend(cost!(len, width, STEPS_PER_FRESH_LIMB))?;
+    pub(crate) fn zeros_within(len: u64, width: usize) -> Result<Weights> {
+        budget::check_memory(cost!(len, width, 8))?;
+        budget::spend(cost!(len, width, STEPS_PER_FRESH_LIMB))?;
         Ok(Weights::zeros(len as usize, width))
     }
 
@@ -46,15 +48,20 @@ impl Weights {
         debug_assert!(limbs.len().is_multiple_of(width));
         Weights {
             len: limbs.len() / width,
+            held: Held::allocated(cost!(limbs.capacity(), 8)),
             limbs,
             width,
             mirrored: false,
         }
     }
 
+    pub(crate) fn from_words(words: Vec<u64>) -> Weights {
+        Weights::from_limbs(words, 1)
+    }
+
     pub(crate) fn from_naturals<N: Natural>(values: &[N]) -> Weights {
         let bits = values.iter().map(N::bit_length).max().unwrap_or(0);
-        let mut weights = Weights::zeros(values.len(), limbs::width_for(bits));
+        let mut weights = Weights::zeros(values.len(), width_for(bits));
         for (index, value) in values.iter().enumerate() {
             value.write_limbs(weights.row_mut(index));
         }
@@ -142,10 +149,49 @@ impl Weights {
         limbs::to_big(self.row(index))
     }
 
-    pub(crate) fn push_zero(&mut self) {
+    #[inline]
+    pub(crate) fn at(&self, index: usize) -> Weight<'_> {
+        Weight::from_limbs(self.row(index))
+    }
+
+    pub(crate) fn iter(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Weight<'_>> + ExactSizeIterator + Clone {
+        (0..self.len).map(|index| self.at(index))
+    }
+
+    /// Writes over a row that holds zero.
+    #[allow(dead_code)]
+    pub(crate) fn set(&mut self, index: usize, value: &BigUint) {
+        limbs::write_big(self.row_mut(index), value);
+    }
+
+    /// Adds to a row, which must be wide enough for the sum.
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn add(&mut self, index: usize, addend: Weight<'_>) {
+        limbs::add(self.row_mut(index), addend.limbs());
+    }
+
+    /// Adds `a * b` to a row, which must be wide enough for the sum.
+    #[inline]
+    pub(crate) fn add_product(&mut self, index: usize, a: Weight<'_>, b: Weight<'_>) {
+        limbs::add_product(self.row_mut(index), a.limbs(), b.limbs());
+    }
+
+    /// Appends a zero, charged to the budget.
+    #[inline]
+    pub(crate) fn push_zero(&mut self) -> Result<()> {
         debug_assert!(!self.mirrored);
+        if self.limbs.capacity() - self.limbs.len() < self.width {
+            let more = (self.len / 4 + 4) * self.width;
+            self.held.resize(cost!(self.limbs.len() + more, 8))?;
+            budget::spend(cost!(more, STEPS_PER_FRESH_LIMB))?;
+            self.limbs.reserve_exact(more);
+        }
         self.limbs.resize(self.limbs.len() + self.width, 0);
         self.len += 1;
+        Ok(())
     }
 
     pub(crate) fn total(&self) -> BigUint {
@@ -201,6 +247,7 @@ impl Weights {
         }
         self.limbs.truncate(kept);
         self.limbs.shrink_to_fit();
+        self.held = Held::allocated(self.bytes());
     }
 
     pub(crate) fn is_palindrome(&self) -> bool {
@@ -234,7 +281,7 @@ mod tests {
     use proptest::prelude::*;
 
     use crate::kernel::testing::{fill, numbers, weights};
-    use crate::testing::seeded;
+    use crate::num::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(200))]

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::syntax::Program;
 use super::{Evaluation, Options, evaluate, parse};
+use crate::limits::budget;
 use crate::{Distribution, Error, Result};
 
 /// A roll written in [dice notation](crate::notation), such as `4d6kh3 + 2`.
@@ -41,8 +42,9 @@ impl Expr {
     /// `i64`, or is past a limit. The error has a [span](Error::span), and may have
     /// [rewrites](Error::rewrites).
     pub fn parse_with(text: &str, options: &Options) -> Result<Expr> {
-        let (program, mut printed) = parse::parse(text, options.limits)?;
-        if printed.len() > options.limits.length {
+        let limits = budget::for_text(options.limits);
+        let (program, mut printed) = parse::parse(text, limits)?;
+        if printed.len() > limits.length {
             printed = text.to_owned();
         }
         Ok(Expr { program, printed })

@@ -19,7 +19,7 @@ use crate::Limits;
 #[must_use]
 pub struct Options {
     pub(super) depth: u32,
-    pub(super) limits: Limits,
+    pub(super) limits: Option<Limits>,
 }
 
 impl Options {
@@ -27,7 +27,7 @@ impl Options {
     pub const fn new() -> Options {
         Options {
             depth: 9,
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
@@ -40,7 +40,10 @@ impl Options {
     /// Sets the limits: length and nesting for parsing, steps and memory for evaluating. See
     /// [`Options`] for an example.
     pub const fn limits(self, limits: Limits) -> Options {
-        Options { limits, ..self }
+        Options {
+            limits: Some(limits),
+            ..self
+        }
     }
 }
 

@@ -107,7 +107,7 @@ impl<T: Ord + Clone> Deck<T> {
         let (cards, copies) = listed.into_iter().unzip();
         Deck {
             cards,
-            copies: Weights::from_limbs(copies, 1),
+            copies: Weights::from_words(copies),
         }
     }
 }

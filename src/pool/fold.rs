@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::Pool;
 use super::graph::Graph;
 use super::walk::Rule;
-use crate::limits::Budget;
+use crate::limits::{budget, manual};
 use crate::{Distribution, Error, Result};
 
 /// The order in which a [fold](Pool::fold) meets the faces. That method has an example.
@@ -105,28 +105,29 @@ impl<T: Ord + Clone> Pool<T> {
         S: Ord + Hash + Clone + Send + Sync,
         T: Sync,
     {
-        let limits = pools.iter().map(|pool| pool.limits);
+        let limits = pools.iter().filter_map(|pool| pool.limits);
         let tightest =
             limits.reduce(|a, b| a.steps(a.steps.min(b.steps)).memory(a.memory.min(b.memory)));
-        let budget = &mut Budget::new(tightest.unwrap_or_default());
-        let faces = Pool::faces_of(&pools, budget)?;
-        let (mut graphs, mut held) = (Vec::with_capacity(N), 0);
-        for pool in pools {
-            let kept = pool.kept(budget)?;
-            check_count(kept.len())?;
-            let graph = budget.holding(held, |budget| Graph::new(pool, &faces, &kept, budget))?;
-            held += graph.bytes();
-            graphs.push(graph.in_order(order));
-        }
-        let rule = Rule {
-            start,
-            step: |state, face: usize, counts: [u64; N]| {
-                step(state, faces[face], counts.map(|count| count as u32))
-            },
-            stops_when_done: false,
-            heap_bytes: 0,
-        };
-        rule.walk(std::array::from_fn(|index| &graphs[index]), budget)
+        budget::question(tightest, || {
+            let faces = Pool::faces_of(&pools)?;
+            let (mut graphs, mut held) = (Vec::with_capacity(N), 0);
+            for pool in pools {
+                let kept = pool.kept()?;
+                check_count(kept.len())?;
+                let graph = manual::holding(held, || Graph::new(pool, &faces, &kept))?;
+                held += graph.bytes();
+                graphs.push(graph.in_order(order));
+            }
+            let rule = Rule {
+                start,
+                step: |state, face: usize, counts: [u64; N]| {
+                    step(state, faces[face], counts.map(|count| count as u32))
+                },
+                stops_when_done: false,
+                heap_bytes: 0,
+            };
+            rule.walk(std::array::from_fn(|index| &graphs[index]))
+        })
     }
 }
 

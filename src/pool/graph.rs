@@ -16,11 +16,9 @@ use num_traits::{One, Zero};
 
 use super::stock::{Group, Stocks};
 use super::{Kept, Order, Pool};
-use crate::gcd::gcd_steps;
 use crate::kernel::Weights;
-use crate::limbs::{self, width_for, width_of};
-use crate::limits::{Budget, cost, total_cost};
-use crate::powers::power_bits;
+use crate::limits::{budget, cost, manual, prices, total_cost};
+use crate::num::{limbs, power_bits, width_for, width_of};
 use crate::{Distribution, Result};
 
 /// In the direction of building, the node of every layer from which no more dice are kept.
@@ -61,15 +59,10 @@ pub(super) struct Graph {
 
 impl Graph {
     /// The graph in its cheaper direction. `faces` is ascending and has every face of the pool.
-    pub(super) fn new<T: Ord + Clone>(
-        pool: &Pool<T>,
-        faces: &[&T],
-        kept: &Kept,
-        budget: &mut Budget,
-    ) -> Result<Graph> {
-        let total = total_weight(pool, kept, budget)?;
-        let stocks = cheaper_direction(pool, faces, kept, budget)?;
-        budget.check_steps(cost!(fewest_edges(pool, &stocks.kept), STEPS_PER_EDGE))?;
+    pub(super) fn new<T: Ord + Clone>(pool: &Pool<T>, faces: &[&T], kept: &Kept) -> Result<Graph> {
+        let total = total_weight(pool, kept)?;
+        let stocks = cheaper_direction(pool, faces, kept)?;
+        budget::check_steps(cost!(fewest_edges(pool, &stocks.kept), STEPS_PER_EDGE))?;
         let mut nodes = Nodes::default();
         let mut graph = Graph {
             order: stocks.order,
@@ -83,19 +76,19 @@ impl Graph {
             end: DONE,
             total,
         };
-        budget.holding(stocks.bytes, |budget| {
+        manual::holding(stocks.bytes, || {
             let mut is_done_reached = graph.start == DONE;
             for layer in 0..faces.len() {
-                budget.spend(STEPS_PER_NODE)?;
+                budget::spend(STEPS_PER_NODE)?;
                 let (first_edge, nodes_before) = (graph.edges.len(), nodes.len());
                 if is_done_reached {
                     graph.push_edge(DONE, DONE, 0, &BigUint::one());
                 }
                 let held = nodes.bytes;
                 let listed = std::mem::take(&mut nodes).into_list();
-                budget.holding(held, |budget| {
+                manual::holding(held, || {
                     listed.iter().try_for_each(|(groups, from)| {
-                        graph.branch(&stocks, layer, (groups, *from), &mut nodes, budget)
+                        graph.branch(&stocks, layer, (groups, *from), &mut nodes)
                     })
                 })?;
                 is_done_reached = graph.edges[first_edge..].iter().any(|edge| edge.to == DONE);
@@ -105,7 +98,7 @@ impl Graph {
                     nodes_after: nodes.len(),
                     edges: first_edge..graph.edges.len(),
                 });
-                budget.check_memory(graph.bytes())?;
+                budget::check_memory(graph.bytes())?;
             }
             Ok(graph)
         })
@@ -150,18 +143,18 @@ impl Graph {
     }
 
     /// For each node before each layer, and after the last, the weight of the paths from it.
-    pub(super) fn weights_ahead(&self, budget: &mut Budget) -> Result<Vec<Weights>> {
+    pub(super) fn weights_ahead(&self) -> Result<Vec<Weights>> {
         let width = width_of(&self.total);
         let mut ahead = vec![Weights::zeros(self.end + 1, width)];
         ahead[0].row_mut(self.end)[0] = 1;
         let mut bytes = 0;
         for (done, layer) in self.layers.iter().rev().enumerate() {
             bytes += cost!(layer.nodes_before, width, 8) + size_of::<Weights>() as u64;
-            budget.check_memory(bytes)?;
-            let mut before = Weights::zeros_within(layer.nodes_before as u64, width, budget)?;
+            budget::check_memory(bytes)?;
+            let mut before = Weights::zeros_within(layer.nodes_before as u64, width)?;
             for edge in self.edges(layer) {
                 let weight = self.weight(edge);
-                budget.spend(row_product_steps(weight.len(), width))?;
+                budget::spend(row_product_steps(weight.len(), width))?;
                 limbs::add_product(before.row_mut(edge.from), weight, ahead[done].row(edge.to));
             }
             ahead.push(before);
@@ -177,9 +170,8 @@ impl Graph {
         layer: usize,
         (groups, from): (&[Group], usize),
         next: &mut Nodes,
-        budget: &mut Budget,
     ) -> Result<()> {
-        budget.spend(STEPS_PER_NODE)?;
+        budget::spend(STEPS_PER_NODE)?;
         let kept = &stocks.kept;
         let unplaced: u64 = groups.iter().map(|group| group.dice).sum();
         let placed = kept.dice() - unplaced;
@@ -187,28 +179,28 @@ impl Graph {
         // The branches that fill the open places are not listed: they weigh what the others leave.
         let mut filling = None;
         if open_places < unplaced {
-            filling = Some(stocks.ways_to_finish(groups, budget)?);
+            filling = Some(stocks.ways_to_finish(groups)?);
         }
         let most = open_places - u64::from(filling.is_some());
-        let branches = budget.holding(self.bytes() + next.bytes, |budget| {
-            branches(stocks, layer, groups, most, budget)
+        let branches = manual::holding(self.bytes() + next.bytes, || {
+            branches(stocks, layer, groups, most)
         })?;
         for Branch { shown, taken, ways } in branches {
             let lists = cost!(groups.len() + kept.runs() + width_of(&ways), 8);
-            budget.spend(STEPS_PER_EDGE + lists)?;
+            budget::spend(STEPS_PER_EDGE + lists)?;
             let mut left = groups.to_vec();
             for (group, dice) in taken {
                 left[group].dice -= dice;
             }
             stocks.pass(layer, &mut left);
             if let Some(filling) = &mut filling {
-                let finishes = stocks.ways_to_finish(&left, budget)?;
-                budget.spend(cost!(width_of(&ways) + 4, width_of(&finishes) + 4))?;
+                let finishes = stocks.ways_to_finish(&left)?;
+                budget::spend(cost!(width_of(&ways) + 4, width_of(&finishes) + 4))?;
                 *filling -= finishes * &ways;
             }
             let kept = kept.among(placed..placed + shown);
             self.push_edge(from, next.index_of(left), kept, &ways);
-            budget.check_memory(self.bytes() + next.bytes)?;
+            budget::check_memory(self.bytes() + next.bytes)?;
         }
         if let Some(ways) = filling.filter(|ways| !ways.is_zero()) {
             self.push_edge(from, DONE, kept.among(placed..kept.dice()), &ways);
@@ -273,13 +265,7 @@ struct Branch {
 }
 
 /// Every way for up to `most` dice to show the face of `layer`.
-fn branches(
-    stocks: &Stocks,
-    layer: usize,
-    groups: &[Group],
-    most: u64,
-    budget: &mut Budget,
-) -> Result<Vec<Branch>> {
+fn branches(stocks: &Stocks, layer: usize, groups: &[Group], most: u64) -> Result<Vec<Branch>> {
     let mut branches = vec![Branch {
         shown: 0,
         taken: Vec::new(),
@@ -290,15 +276,15 @@ fn branches(
         if stock.layer != layer {
             continue;
         }
-        let choices = stock.ways_to_show(group.dice, most, budget)?;
+        let choices = stock.ways_to_show(group.dice, most)?;
         let (mut longer, mut bytes) = (Vec::with_capacity(choices.len()), 0);
         for branch in &branches {
             let fits = |choice: &&(u64, _)| branch.shown + choice.0 <= most;
             for (dice, ways) in choices.iter().take_while(fits) {
                 let (a, b) = (width_of(&branch.ways), width_of(ways));
                 bytes += cost!(a + b + 2 * branch.taken.len() + 24, 16);
-                budget.check_memory(bytes)?;
-                budget.spend(cost!(a + 7, b + 7) + 2 * branch.taken.len() as u64)?;
+                budget::check_memory(bytes)?;
+                budget::spend(cost!(a + 7, b + 7) + 2 * branch.taken.len() as u64)?;
                 let given = (*dice > 0).then_some((index, *dice));
                 longer.push(Branch {
                     shown: branch.shown + dice,
@@ -313,11 +299,7 @@ fn branches(
 }
 
 /// The weight of all rolls. It is 1 if no die is kept, as the graph is then a single path.
-fn total_weight<T: Ord + Clone>(
-    pool: &Pool<T>,
-    kept: &Kept,
-    budget: &mut Budget,
-) -> Result<BigUint> {
+fn total_weight<T: Ord + Clone>(pool: &Pool<T>, kept: &Kept) -> Result<BigUint> {
     let mut total = BigUint::one();
     if kept.len() == 0 {
         return Ok(total);
@@ -325,31 +307,26 @@ fn total_weight<T: Ord + Clone>(
     let bits = pool
         .rolled()
         .filter_map(|kind| Some(power_bits(kind.die()?.total(), kind.count) - 1));
-    Distribution::<()>::check_size(1, width_for(total_cost(bits)), budget)?;
+    Distribution::<()>::check_size(1, width_for(total_cost(bits)))?;
     for kind in pool.rolled() {
-        let ways = kind.ways(budget)?;
-        budget.spend(cost!(width_of(&total) + 12, width_of(&ways) + 12))?;
+        let ways = kind.ways()?;
+        budget::spend(cost!(width_of(&total) + 12, width_of(&ways) + 12))?;
         total *= ways;
     }
-    budget.check_steps(gcd_steps(width_of(&total)))?;
+    budget::check_steps(prices::gcd(width_of(&total)))?;
     Ok(total)
 }
 
-fn cheaper_direction<T: Ord + Clone>(
-    pool: &Pool<T>,
-    faces: &[&T],
-    kept: &Kept,
-    budget: &mut Budget,
-) -> Result<Stocks> {
-    let stocks = |order, budget: &mut Budget| Stocks::new(pool, faces, kept, order, budget);
+fn cheaper_direction<T: Ord + Clone>(pool: &Pool<T>, faces: &[&T], kept: &Kept) -> Result<Stocks> {
+    let stocks = |order| Stocks::new(pool, faces, kept, order);
     if pool.rolled().count() <= 1 {
         let orders = [Order::Ascending, Order::Descending];
         let [up, down] = orders.map(|order| kept.in_order(order).reach());
-        return stocks(orders[usize::from(down < up)], budget);
+        return stocks(orders[usize::from(down < up)]);
     }
-    let up = stocks(Order::Ascending, budget)?;
-    let down = budget.holding(up.bytes, |budget| stocks(Order::Descending, budget))?;
-    let is_down_cheaper = down.branches(faces.len(), budget)? < up.branches(faces.len(), budget)?;
+    let up = stocks(Order::Ascending)?;
+    let down = manual::holding(up.bytes, || stocks(Order::Descending))?;
+    let is_down_cheaper = down.branches(faces.len())? < up.branches(faces.len())?;
     Ok(if is_down_cheaper { down } else { up })
 }
 

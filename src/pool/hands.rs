@@ -3,8 +3,8 @@
 use super::graph::{Graph, row_product_steps};
 use super::{Order, Pool};
 use crate::kernel::{Weights, multiset_count};
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::{limbs, width_of};
 use crate::{Distribution, Hand, Result};
 
 const STEPS_PER_HAND: u64 = 70;
@@ -31,22 +31,22 @@ impl<T: Ord + Clone> Pool<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn hands(&self) -> Result<Distribution<Hand<T>>> {
-        let budget = &mut self.budget();
-        let kept = self.kept(budget)?;
-        // Dice of one kind can show any hand, unless dice of another displace them.
-        let dice = self.rolled().filter(|kind| kind.die().is_some());
-        let bounds = dice
-            .filter(|kind| kept.is_all() || kind.count == kept.dice())
-            .map(|kind| multiset_count(kind.faces().len() as u64, kind.count.min(kept.len())));
-        let fewest = bounds.max().unwrap_or(1);
-        budget.check_memory(cost!(fewest, hand_bytes::<T>(kept.len(), 1)))?;
+        budget::question(self.limits, || {
+            let kept = self.kept()?;
+            // Dice of one kind can show any hand, unless dice of another displace them.
+            let dice = self.rolled().filter(|kind| kind.die().is_some());
+            let bounds = dice
+                .filter(|kind| kept.is_all() || kind.count == kept.dice())
+                .map(|kind| multiset_count(kind.faces().len() as u64, kind.count.min(kept.len())));
+            let fewest = bounds.max().unwrap_or(1);
+            budget::check_memory(cost!(fewest, hand_bytes::<T>(kept.len(), 1)))?;
 
-        let faces = Pool::faces_of(&[self], budget)?;
-        let graph = Graph::new(self, &faces, &kept, budget)?.in_order(Order::Ascending);
-        let (hands, weights) = budget.holding(graph.bytes(), |budget| {
-            list_hands(&graph, &faces, kept.len(), budget)
-        })?;
-        Distribution::from_table_within(hands, weights, budget)
+            let faces = Pool::faces_of(&[self])?;
+            let graph = Graph::new(self, &faces, &kept)?.in_order(Order::Ascending);
+            let (hands, weights) =
+                manual::holding(graph.bytes(), || list_hands(&graph, &faces, kept.len()))?;
+            Distribution::from_table_within(hands, weights)
+        })
     }
 }
 
@@ -77,10 +77,9 @@ fn list_hands<T: Ord + Clone>(
     graph: &Graph,
     faces: &[&T],
     kept: u64,
-    budget: &mut Budget,
 ) -> Result<(Vec<Hand<T>>, Weights)> {
-    let width = limbs::width_of(&graph.total);
-    let ahead = graph.weights_ahead(budget)?;
+    let width = width_of(&graph.total);
+    let ahead = graph.weights_ahead()?;
     let held: u64 = ahead.iter().map(Weights::bytes).sum();
     let (mut hands, mut weights) = (Vec::new(), Weights::zeros(0, width));
     let mut start = Prefix {
@@ -95,20 +94,20 @@ fn list_hands<T: Ord + Clone>(
     let (mut pending, mut shown, mut edges) = (vec![start], Vec::<&T>::new(), Vec::new());
     while let Some(prefix) = pending.pop() {
         bytes -= prefix.bytes();
-        budget.spend(prefix.latest)?;
-        budget.check_memory(bytes.saturating_add(cost!(prefix.len, size_of::<&T>())))?;
+        budget::spend(prefix.latest)?;
+        budget::check_memory(bytes.saturating_add(cost!(prefix.len, size_of::<&T>())))?;
         shown.truncate((prefix.len - prefix.latest) as usize);
         if prefix.latest > 0 {
             shown.resize(prefix.len as usize, faces[prefix.layer - 1]);
         }
         if prefix.len == kept {
             bytes += hand_bytes::<T>(kept, width);
-            budget.check_memory(bytes)?;
-            budget.spend(STEPS_PER_HAND + hand_bytes::<T>(kept, width) / 2)?;
-            weights.push_zero();
+            budget::check_memory(bytes)?;
+            budget::spend(STEPS_PER_HAND + hand_bytes::<T>(kept, width) / 2)?;
+            weights.push_zero()?;
             for (&node, row) in prefix.nodes.iter().zip(prefix.weights.rows()) {
                 let rest = limbs::trimmed(ahead[prefix.layer].row(node));
-                budget.spend(row_product_steps(rest.len(), width))?;
+                budget::spend(row_product_steps(rest.len(), width))?;
                 limbs::add_product(weights.row_mut(hands.len()), row, rest);
             }
             hands.push(Hand::from_ascending(
@@ -122,7 +121,7 @@ fn list_hands<T: Ord + Clone>(
         for (row, &node) in prefix.nodes.iter().enumerate() {
             edges.extend(graph.edges_from(layer, node).iter().map(|edge| (edge, row)));
         }
-        budget.spend(cost!(edges.len(), STEPS_PER_EDGE))?;
+        budget::spend(cost!(edges.len(), STEPS_PER_EDGE))?;
         edges.sort_unstable_by_key(|(edge, _)| (edge.kept, edge.to));
         for alike in edges.chunk_by(|a, b| a.0.kept == b.0.kept) {
             let latest = alike[0].0.kept;
@@ -136,17 +135,17 @@ fn list_hands<T: Ord + Clone>(
             for &(edge, row) in alike {
                 if longer.nodes.last() != Some(&edge.to) {
                     longer.nodes.push(edge.to);
-                    longer.weights.push_zero();
+                    longer.weights.push_zero()?;
                 }
                 let (sum, weight) = (
                     longer.weights.row_mut(longer.nodes.len() - 1),
                     graph.weight(edge),
                 );
-                budget.spend(row_product_steps(weight.len(), width))?;
+                budget::spend(row_product_steps(weight.len(), width))?;
                 limbs::add_product(sum, prefix.weights.row(row), weight);
             }
             bytes += longer.bytes();
-            budget.check_memory(bytes)?;
+            budget::check_memory(bytes)?;
             pending.push(longer);
         }
     }

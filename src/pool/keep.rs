@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Order;
 use crate::Result;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 
 /// One keep or drop, of the dice that are still kept.
 #[derive(Clone, Copy, Debug)]
@@ -23,11 +23,11 @@ pub(super) struct Kept {
 }
 
 impl Kept {
-    pub(super) fn new(dice: u64, selections: &[Selection], budget: &mut Budget) -> Result<Kept> {
+    pub(super) fn new(dice: u64, selections: &[Selection]) -> Result<Kept> {
         let runs = (dice > 0).then_some(0..dice).into_iter().collect();
         let mut kept = Kept { dice, runs };
         for &selection in selections {
-            budget.spend(cost!(kept.runs.len() + 4, 10))?;
+            budget::spend(cost!(kept.runs.len() + 4, 10))?;
             let len = kept.len();
             kept.remove(match selection {
                 Selection::Keep { lowest, highest } => {

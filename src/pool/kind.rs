@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::Deck;
 use crate::kernel::{Weights, checked_binomial};
-use crate::limits::{Budget, cost};
-use crate::powers::checked_power;
+use crate::limits::{budget, cost};
+use crate::num::checked_power;
 use crate::{Distribution, Result};
 
 #[derive(Clone, Debug)]
@@ -54,15 +54,15 @@ impl<T> Kind<T> {
     }
 
     /// The same dice or cards with each face replaced by its value, and equal values merged.
-    pub(super) fn valued(&self, value: impl Fn(&T) -> i64, budget: &mut Budget) -> Result<Kind<i64>>
+    pub(super) fn valued(&self, value: impl Fn(&T) -> i64) -> Result<Kind<i64>>
     where
         T: Ord + Clone,
     {
         let source = match &self.source {
-            Source::Die(die) => Source::Die(die.map_within(|face| Ok(value(face)), budget)?),
+            Source::Die(die) => Source::Die(die.map_within(|face| Ok(value(face)))?),
             Source::Deck(deck) => {
-                budget.check_memory(cost!(deck.cards.len(), Deck::<i64>::BYTES_PER_ENTRY))?;
-                budget.spend(cost!(deck.cards.len(), 100))?;
+                budget::check_memory(cost!(deck.cards.len(), Deck::<i64>::BYTES_PER_ENTRY))?;
+                budget::spend(cost!(deck.cards.len(), 100))?;
                 let copies = deck.copies.rows().map(|row| row[0]);
                 Source::Deck(Deck::merged(
                     deck.cards.iter().map(value).zip(copies).collect(),
@@ -78,10 +78,10 @@ impl<T> Kind<T> {
     }
 
     /// The total weight of all rolls or deals.
-    pub(super) fn ways(&self, budget: &mut Budget) -> Result<BigUint> {
+    pub(super) fn ways(&self) -> Result<BigUint> {
         match &self.source {
-            Source::Die(die) => checked_power(die.total(), self.count, budget),
-            Source::Deck(deck) => checked_binomial(deck.len(), self.count, budget),
+            Source::Die(die) => checked_power(die.total(), self.count),
+            Source::Deck(deck) => checked_binomial(deck.len(), self.count),
         }
     }
 }

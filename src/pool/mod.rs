@@ -15,7 +15,7 @@ mod stock;
 mod sum;
 mod walk;
 
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 use crate::{Distribution, Limits, Result};
 
 pub use deck::Deck;
@@ -86,7 +86,7 @@ use kind::{Kind, Source};
 pub struct Pool<T = i64> {
     kinds: Vec<Kind<T>>,
     selections: Vec<Selection>,
-    limits: Limits,
+    limits: Option<Limits>,
 }
 
 impl<T: Ord + Clone> Pool<T> {
@@ -137,14 +137,17 @@ impl<T: Ord + Clone> Pool<T> {
     /// assert!(pool.limits(Limits::new().steps(1000)).sum().unwrap_err().is_too_large());
     /// ```
     pub fn limits(self, limits: Limits) -> Self {
-        Pool { limits, ..self }
+        Pool {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     fn of(source: Source<T>, count: u32) -> Self {
         Pool {
             kinds: vec![Kind::new(source, count)],
             selections: Vec::new(),
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
@@ -153,18 +156,14 @@ impl<T: Ord + Clone> Pool<T> {
         self
     }
 
-    fn budget(&self) -> Budget {
-        Budget::new(self.limits)
-    }
-
     /// The kinds that have at least one die or card.
     fn rolled(&self) -> impl Iterator<Item = &Kind<T>> + Clone {
         self.kinds.iter().filter(|kind| kind.count > 0)
     }
 
-    fn kept(&self, budget: &mut Budget) -> Result<Kept> {
+    fn kept(&self) -> Result<Kept> {
         let dice = self.kinds.iter().map(|kind| kind.count).sum();
-        Kept::new(dice, &self.selections, budget)
+        Kept::new(dice, &self.selections)
     }
 
     /// The die, if all the dice are alike and its faces are equally likely.
@@ -175,13 +174,13 @@ impl<T: Ord + Clone> Pool<T> {
     }
 
     /// Every face of these pools, ascending.
-    fn faces_of<'a>(pools: &[&'a Self], budget: &mut Budget) -> Result<Vec<&'a T>> {
+    fn faces_of<'a>(pools: &[&'a Self]) -> Result<Vec<&'a T>> {
         let lists = pools.iter().flat_map(|pool| &pool.kinds).map(Kind::faces);
         let listed: usize = lists.clone().map(<[T]>::len).sum();
         // The sort merges the lists, which are each in order already.
         let rounds = lists.clone().count().max(1).ilog2() + 1;
-        budget.check_memory(cost!(listed, 2 * size_of::<&T>()))?;
-        budget.spend(cost!(listed, rounds, 10))?;
+        budget::check_memory(cost!(listed, 2 * size_of::<&T>()))?;
+        budget::spend(cost!(listed, rounds, 10))?;
         let mut faces = Vec::with_capacity(listed);
         faces.extend(lists.flatten());
         faces.sort();

@@ -9,9 +9,8 @@ use super::fold::check_count;
 use super::graph::Graph;
 use super::walk::Rule;
 use crate::kernel::{Natural, Weights, with_natural};
-use crate::limbs::width_for;
-use crate::limits::{Budget, cost};
-use crate::powers::power_bits;
+use crate::limits::{budget, cost};
+use crate::num::{power_bits, width_for};
 use crate::{Distribution, Result};
 
 impl<T: Ord + Clone> Pool<T> {
@@ -34,15 +33,16 @@ impl<T: Ord + Clone> Pool<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn largest_set(&self) -> Result<Distribution> {
-        let budget = &mut self.budget();
-        let kept = self.kept(budget)?;
-        let sides = self.fair_die().map_or(0, |die| die.support().len() as u64);
-        if kept.is_all() && sides > 1 {
-            return largest_fair_set(sides, kept.len(), budget);
-        }
-        let faces = Pool::faces_of(&[self], budget)?;
-        let step = |largest: i64, _, [count]: [u64; 1]| largest.max(count as i64);
-        self.walk_either_way(&faces, 0, step, 0, budget)
+        budget::question(self.limits, || {
+            let kept = self.kept()?;
+            let sides = self.fair_die().map_or(0, |die| die.support().len() as u64);
+            if kept.is_all() && sides > 1 {
+                return largest_fair_set(sides, kept.len());
+            }
+            let faces = Pool::faces_of(&[self])?;
+            let step = |largest: i64, _, [count]: [u64; 1]| largest.max(count as i64);
+            self.walk_either_way(&faces, 0, step, 0)
+        })
     }
 
     /// The sizes of the sets of kept dice that show the same face, largest first.
@@ -66,20 +66,21 @@ impl<T: Ord + Clone> Pool<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn set_sizes(&self) -> Result<Distribution<Vec<u32>>> {
-        let budget = &mut self.budget();
-        let kept = self.kept(budget)?.len();
-        check_count(kept)?;
-        let faces = Pool::faces_of(&[self], budget)?;
-        let step = |mut sizes: Vec<u32>, _, [count]: [u64; 1]| {
-            let count = count as u32;
-            if count > 0 {
-                sizes.reserve_exact(1);
-                sizes.insert(sizes.partition_point(|&size| size >= count), count);
-            }
-            sizes
-        };
-        let heap_bytes = cost!(kept.min(faces.len() as u64), size_of::<u32>());
-        self.walk_either_way(&faces, Vec::new(), step, heap_bytes, budget)
+        budget::question(self.limits, || {
+            let kept = self.kept()?.len();
+            check_count(kept)?;
+            let faces = Pool::faces_of(&[self])?;
+            let step = |mut sizes: Vec<u32>, _, [count]: [u64; 1]| {
+                let count = count as u32;
+                if count > 0 {
+                    sizes.reserve_exact(1);
+                    sizes.insert(sizes.partition_point(|&size| size >= count), count);
+                }
+                sizes
+            };
+            let heap_bytes = cost!(kept.min(faces.len() as u64), size_of::<u32>());
+            self.walk_either_way(&faces, Vec::new(), step, heap_bytes)
+        })
     }
 
     /// Runs a rule that may meet the faces in either order, and may stop after the last kept die.
@@ -89,16 +90,15 @@ impl<T: Ord + Clone> Pool<T> {
         start: S,
         step: impl Fn(S, usize, [u64; 1]) -> S,
         heap_bytes: u64,
-        budget: &mut Budget,
     ) -> Result<Distribution<S>> {
-        let graph = Graph::new(self, faces, &self.kept(budget)?, budget)?;
+        let graph = Graph::new(self, faces, &self.kept()?)?;
         let rule = Rule {
             start,
             step,
             stops_when_done: true,
             heap_bytes,
         };
-        rule.walk([&graph], budget)
+        rule.walk([&graph])
     }
 }
 
@@ -122,37 +122,39 @@ impl Pool {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn longest_straight(&self) -> Result<Distribution> {
-        let budget = &mut self.budget();
-        let faces = Pool::faces_of(&[self], budget)?;
-        // A run is its length and its latest face, which is next to this one in either direction.
-        let step = |(longest, run): (i64, Option<(i64, i64)>), index: usize, [count]: [u64; 1]| {
-            if count == 0 {
-                return (longest, None);
-            }
-            let face = *faces[index];
-            let continued = run.filter(|&(_, latest)| latest.abs_diff(face) == 1);
-            let length = continued.map_or(1, |(length, _)| length + 1);
-            (longest.max(length), Some((length, face)))
-        };
-        let runs = self.walk_either_way(&faces, (0, None), step, 0, budget)?;
-        runs.map_within(|&(longest, _)| Ok(longest), budget)
+        budget::question(self.limits, || {
+            let faces = Pool::faces_of(&[self])?;
+            // A run is its length and its latest face, which is next to this one in either direction.
+            let step =
+                |(longest, run): (i64, Option<(i64, i64)>), index: usize, [count]: [u64; 1]| {
+                    if count == 0 {
+                        return (longest, None);
+                    }
+                    let face = *faces[index];
+                    let continued = run.filter(|&(_, latest)| latest.abs_diff(face) == 1);
+                    let length = continued.map_or(1, |(length, _)| length + 1);
+                    (longest.max(length), Some((length, face)))
+                };
+            let runs = self.walk_either_way(&faces, (0, None), step, 0)?;
+            runs.map_within(|&(longest, _)| Ok(longest))
+        })
     }
 }
 
 /// The largest set among `dice` fair dice, at least one, of at least two sides.
-fn largest_fair_set(sides: u64, dice: u64, budget: &mut Budget) -> Result<Distribution> {
+fn largest_fair_set(sides: u64, dice: u64) -> Result<Distribution> {
     let bits = power_bits(&sides.into(), dice);
     let width = width_for(bits);
     // Two rows of counts, the binomials and the result, as big integers and then as limbs.
-    budget.check_memory(cost!(dice + 1, width.saturating_add(6), 5 * 8))?;
+    budget::check_memory(cost!(dice + 1, width.saturating_add(6), 5 * 8))?;
     let per_number = if width > 2 { 110 } else { 8 };
     let per_count = cost!(width, width_for(dice) / 8 + 3).saturating_add(per_number);
-    budget.check_steps(cost!(dice, dice / 2, per_count))?;
+    budget::check_steps(cost!(dice, dice / 2, per_count))?;
     let sizes = dice.div_ceil(sides)..=dice;
     for most in sizes.clone() {
         let lengths = (0..=depth(sides, dice, most)).map(|full| dice - full * (most + 1) + 1);
         let binomials = cost!(dice - most, width_for(dice) * 8 + 60);
-        budget.spend(cost!(lengths.sum::<u64>(), per_count).saturating_add(binomials))?;
+        budget::spend(cost!(lengths.sum::<u64>(), per_count).saturating_add(binomials))?;
     }
     let weights = with_natural!(bits, N => {
         let mut smaller = N::from(0u64);
@@ -164,7 +166,7 @@ fn largest_fair_set(sides: u64, dice: u64, budget: &mut Budget) -> Result<Distri
         });
         Weights::from_naturals(&exactly.collect::<Vec<_>>())
     });
-    Distribution::from_table_within(sizes.map(|size| size as i64).collect(), weights, budget)
+    Distribution::from_table_within(sizes.map(|size| size as i64).collect(), weights)
 }
 
 /// The most faces that can each show more than `most` times.

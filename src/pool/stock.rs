@@ -11,9 +11,8 @@ use num_traits::{One, ToPrimitive};
 use super::{Kept, Order, Pool};
 use crate::Result;
 use crate::kernel::{checked_binomial, multiset_count};
-use crate::limbs::{self, width_of};
-use crate::limits::{Budget, cost};
-use crate::powers::checked_power;
+use crate::limits::{budget, cost};
+use crate::num::{checked_power, limbs, width_of};
 
 const STEPS_PER_STOCK: u64 = 200;
 
@@ -52,7 +51,6 @@ impl Stocks {
         faces: &[&T],
         kept: &Kept,
         order: Order,
-        budget: &mut Budget,
     ) -> Result<Stocks> {
         let (mut all, mut start, mut bytes) = (Vec::<Stock>::new(), Vec::new(), 0u64);
         let mut known = HashMap::default();
@@ -61,8 +59,8 @@ impl Stocks {
             let is_cards = kind.die().is_none();
             let stock_bytes = 3 * size_of::<Stock>() + 16 * weights.width();
             bytes = bytes.saturating_add(cost!(len, stock_bytes));
-            budget.check_memory(bytes)?;
-            budget.spend(cost!(len, STEPS_PER_STOCK + 4 * weights.width() as u64))?;
+            budget::check_memory(bytes)?;
+            budget::spend(cost!(len, STEPS_PER_STOCK + 4 * weights.width() as u64))?;
             let mut rest: Option<usize> = None;
             for from_end in 0..len {
                 let index = order.position(len - 1 - from_end, len);
@@ -97,7 +95,7 @@ impl Stocks {
     }
 
     /// A rough count of the branches of the walk, for choosing its direction.
-    pub(super) fn branches(&self, layers: usize, budget: &mut Budget) -> Result<u64> {
+    pub(super) fn branches(&self, layers: usize) -> Result<u64> {
         // The ways to take up to `reach` dice from some groups.
         let choices = |groups: &mut dyn Iterator<Item = &Group>| {
             let (len, product) = groups.fold((0, 1), |(len, product), group| {
@@ -108,7 +106,7 @@ impl Stocks {
         let (mut waiting, mut begun) = (self.start.clone(), Vec::new());
         let mut branches = 0u64;
         for layer in 0..layers {
-            budget.spend(cost!(waiting.len() + begun.len() + 4, 15))?;
+            budget::spend(cost!(waiting.len() + begun.len() + 4, 15))?;
             let shows = |group: &Group| self.all[group.stock].layer == layer;
             let nodes = choices(&mut begun.iter());
             begun.extend(waiting.extract_if(.., |group| shows(group)));
@@ -135,15 +133,15 @@ impl Stocks {
     }
 
     /// The total weight of the ways to place all of these dice.
-    pub(super) fn ways_to_finish(&self, groups: &[Group], budget: &mut Budget) -> Result<BigUint> {
+    pub(super) fn ways_to_finish(&self, groups: &[Group]) -> Result<BigUint> {
         let mut ways = BigUint::one();
         for group in groups {
             let stock = &self.all[group.stock];
             let factor = match stock.mass.to_u64() {
-                Some(cards) if stock.is_cards => checked_binomial(cards, group.dice, budget)?,
-                _ => checked_power(&stock.mass, group.dice, budget)?,
+                Some(cards) if stock.is_cards => checked_binomial(cards, group.dice)?,
+                _ => checked_power(&stock.mass, group.dice)?,
             };
-            budget.spend(cost!(width_of(&ways) + 12, width_of(&factor) + 12))?;
+            budget::spend(cost!(width_of(&ways) + 12, width_of(&factor) + 12))?;
             ways *= factor;
         }
         Ok(ways)
@@ -154,12 +152,7 @@ impl Stock {
     /// Each number of `dice`, up to `most`, that can show this face, with its weight.
     ///
     /// That is C(dice, shown)·weight^shown for dice, and C(copies, shown) for cards.
-    pub(super) fn ways_to_show(
-        &self,
-        dice: u64,
-        most: u64,
-        budget: &mut Budget,
-    ) -> Result<Vec<(u64, BigUint)>> {
+    pub(super) fn ways_to_show(&self, dice: u64, most: u64) -> Result<Vec<(u64, BigUint)>> {
         let copies = self.weight.to_u64().filter(|_| self.is_cards);
         // What the later faces cannot take must show this one.
         let fewest = match (copies, self.mass.to_u64()) {
@@ -174,14 +167,14 @@ impl Stock {
         }
         let mut ways = match copies {
             _ if fewest == 0 => BigUint::one(),
-            Some(copies) => checked_binomial(copies, fewest, budget)?,
-            None => checked_power(&self.weight, fewest, budget)?,
+            Some(copies) => checked_binomial(copies, fewest)?,
+            None => checked_power(&self.weight, fewest)?,
         };
         let (mut listed, mut bytes) = (Vec::new(), 0);
         for shown in fewest..most {
             bytes += cost!(width_of(&ways) + 8, 8);
-            budget.check_memory(bytes)?;
-            budget.spend(cost!(width_of(&ways) + 6, width_of(&self.weight) + 8))?;
+            budget::check_memory(bytes)?;
+            budget::spend(cost!(width_of(&ways) + 6, width_of(&self.weight) + 8))?;
             let mut next = &ways * (choices - shown) / (shown + 1);
             if !self.is_cards {
                 next *= &self.weight;

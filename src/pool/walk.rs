@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 
 use super::graph::{DONE, Edge, Graph, Layer, row_product_steps};
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost, total_cost};
+use crate::limits::{budget, cost, manual, total_cost};
+use crate::num::{limbs, width_for, width_of};
 use crate::{Distribution, Result};
 
 /// Steps for choosing one edge in each graph.
@@ -55,11 +55,7 @@ where
     S: Ord + Hash + Clone,
 {
     /// The odds of each last state. The graphs must have the same faces in the same order.
-    pub(super) fn walk<const N: usize>(
-        self,
-        graphs: [&Graph; N],
-        budget: &mut Budget,
-    ) -> Result<Distribution<S>>
+    pub(super) fn walk<const N: usize>(self, graphs: [&Graph; N]) -> Result<Distribution<S>>
     where
         F: Fn(S, usize, [u64; N]) -> S,
     {
@@ -67,27 +63,27 @@ where
             return Ok(Distribution::constant(self.start));
         };
         let bits = graphs.iter().map(|graph| graph.total.bits()).sum();
-        Distribution::<S>::check_size(1, limbs::width_for(bits), budget)?;
+        Distribution::<S>::check_size(1, width_for(bits))?;
         let total: BigUint = graphs.iter().map(|graph| &graph.total).product();
-        let width = limbs::width_of(&total);
+        let width = width_of(&total);
         let layers = |index: usize| graphs.map(|graph| &graph.layers[index]);
         let branches = (0..first.layers.len()).map(|index| {
             let edges = graphs.map(|graph| graph.edges(&graph.layers[index]).len());
             combinations(edges)
         });
         let branches = total_cost(branches);
-        budget.spend(cost!(branches, STEPS_PER_BRANCH + 5 * N as u64))?;
+        budget::spend(cost!(branches, STEPS_PER_BRANCH + 5 * N as u64))?;
 
         let held = graphs.iter().map(|graph| graph.bytes()).sum();
-        let last = budget.holding(held, |budget| {
+        let last = manual::holding(held, || {
             let nodes = layers(0).map(|layer| layer.nodes_before);
-            let mut tables = new_tables(nodes, width, budget)?;
+            let mut tables = new_tables(nodes, width)?;
             let start = &mut tables[joint_node(graphs.map(|graph| graph.start), nodes)];
             start.rows.insert(self.start.clone(), 0);
-            start.weights.push_zero();
+            start.weights.push_zero()?;
             start.weights.row_mut(0)[0] = 1;
             for index in 0..first.layers.len() {
-                tables = self.cross(graphs, layers(index), tables, width, budget)?;
+                tables = self.cross(graphs, layers(index), tables, width)?;
             }
             let nodes = layers(first.layers.len() - 1).map(|layer| layer.nodes_after);
             Ok(tables.swap_remove(joint_node(graphs.map(|graph| graph.end), nodes)))
@@ -95,13 +91,13 @@ where
 
         let len = last.rows.len();
         let per_comparison = if std::mem::needs_drop::<S>() { 30 } else { 5 };
-        budget.spend(cost!(len, len.max(1).ilog2() + 1, per_comparison))?;
+        budget::spend(cost!(len, len.max(1).ilog2() + 1, per_comparison))?;
         let mut states: Vec<_> = last.rows.into_iter().collect();
         states.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let weights = last.weights.select(states.iter().map(|&(_, row)| row));
         drop(last.weights);
         let outcomes = states.into_iter().map(|(state, _)| state).collect();
-        Distribution::from_table_within(outcomes, weights, budget)
+        Distribution::from_table_within(outcomes, weights)
     }
 
     /// Moves every state across one layer.
@@ -111,7 +107,6 @@ where
         layers: [&Layer; N],
         mut before: Vec<Table<S>>,
         width: usize,
-        budget: &mut Budget,
     ) -> Result<Vec<Table<S>>>
     where
         F: Fn(S, usize, [u64; N]) -> S,
@@ -119,7 +114,7 @@ where
         let (steps_per_move, state_bytes) = self.state_costs(width);
         let nodes_before = layers.map(|layer| layer.nodes_before);
         let nodes_after = layers.map(|layer| layer.nodes_after);
-        let mut after = new_tables(nodes_after, width, budget)?;
+        let mut after = new_tables(nodes_after, width)?;
         let states: usize = before.iter().map(|table| table.rows.len()).sum();
         let mut bytes =
             cost!(states, state_bytes) + cost!(before.len() + after.len(), size_of::<Table<S>>());
@@ -141,22 +136,22 @@ where
                 weight.clear();
                 weight.extend_from_slice(graphs[0].weight(branch[0]));
                 for (graph, edge) in graphs.iter().zip(branch).skip(1) {
-                    multiply(&mut weight, graph.weight(edge), &mut scratch, budget)?;
+                    multiply(&mut weight, graph.weight(edge), &mut scratch)?;
                 }
 
                 let target = &mut after[joint_node(branch.map(|edge| edge.to), nodes_after)];
                 let (counts, known) = (branch.map(|edge| edge.kept), target.rows.len());
                 let per_move = row_product_steps(weight.len(), width) + steps_per_move;
                 let misses = cache_steps(cost!(known + states.len(), state_bytes), bytes);
-                budget.spend(cost!(states.len(), per_move + misses))?;
+                budget::spend(cost!(states.len(), per_move + misses))?;
                 for (state, row) in &states {
                     let len = target.rows.len();
                     let state = (self.step)(state.clone(), face, counts);
                     let sum = *target.rows.entry(state).or_insert(len);
                     if sum == len {
                         bytes += state_bytes;
-                        budget.check_memory(bytes)?;
-                        target.weights.push_zero();
+                        budget::check_memory(bytes)?;
+                        target.weights.push_zero()?;
                     }
                     add_product(
                         target.weights.row_mut(sum),
@@ -165,7 +160,7 @@ where
                     );
                 }
                 let per_state = STEPS_PER_STATE + 2 * misses + state_bytes / 8;
-                budget.spend(cost!(target.rows.len() - known, per_state))?;
+                budget::spend(cost!(target.rows.len() - known, per_state))?;
             }
             bytes -= cost!(states.len(), state_bytes);
         }
@@ -202,14 +197,10 @@ fn cache_steps(table_bytes: u64, all_bytes: u64) -> u64 {
     12 * doublings_past_a_mib(table_bytes) + 3 * doublings_past_a_mib(all_bytes)
 }
 
-fn new_tables<S, const N: usize>(
-    nodes: [usize; N],
-    width: usize,
-    budget: &mut Budget,
-) -> Result<Vec<Table<S>>> {
+fn new_tables<S, const N: usize>(nodes: [usize; N], width: usize) -> Result<Vec<Table<S>>> {
     let len = combinations(nodes);
-    budget.check_memory(cost!(len, size_of::<Table<S>>()))?;
-    budget.spend(cost!(len, STEPS_PER_NODE))?;
+    budget::check_memory(cost!(len, size_of::<Table<S>>()))?;
+    budget::spend(cost!(len, STEPS_PER_NODE))?;
     Ok((0..len).map(|_| Table::new(width)).collect())
 }
 
@@ -231,13 +222,8 @@ fn advance<const N: usize>(digits: &mut [usize; N], sizes: [usize; N]) -> bool {
 }
 
 /// `number *= factor`, without leading zeros.
-fn multiply(
-    number: &mut Vec<u64>,
-    factor: &[u64],
-    scratch: &mut Vec<u64>,
-    budget: &mut Budget,
-) -> Result<()> {
-    budget.spend(cost!(number.len() + 2, factor.len() + 2))?;
+fn multiply(number: &mut Vec<u64>, factor: &[u64], scratch: &mut Vec<u64>) -> Result<()> {
+    budget::spend(cost!(number.len() + 2, factor.len() + 2))?;
     scratch.clear();
     scratch.resize(number.len() + factor.len(), 0);
     limbs::add_product(scratch, number, factor);

@@ -3,7 +3,7 @@
 use super::lattice::{Lattice, Region};
 use super::values::{Values, copy, gather, roll_weight};
 use crate::kernel::Weights;
-use crate::limbs;
+use crate::num::{limbs, width_of};
 
 /// A table whose rows for the hands are in proportion to the chances of ending on them.
 ///
@@ -14,12 +14,12 @@ pub(super) fn final_weights(lattice: &Lattice, values: &Values, by_ties: &[usize
     let per_roll = roll_weight(lattice);
     let mut total = per_roll.clone();
     // The weight of making each keep. Before the first roll, nothing is kept.
-    let mut kept = Weights::zeros(lattice.len(), limbs::width_of(&total));
+    let mut kept = Weights::zeros(lattice.len(), width_of(&total));
     kept.row_mut(0)[0] = 1;
     for rerolls_left in (1..=rules.rerolls).rev() {
         let ranking = Ranking::new(values.table(rerolls_left), by_ties);
         total *= &per_roll;
-        let mut next = Weights::zeros(lattice.len(), limbs::width_of(&total));
+        let mut next = Weights::zeros(lattice.len(), width_of(&total));
         whole.rescale(&mut kept);
         if rules.locks {
             for locked in (0..lattice.len()).filter(|&keep| !limbs::is_zero(kept.row(keep))) {

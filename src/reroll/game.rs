@@ -6,7 +6,7 @@ use super::lattice::Rules;
 use super::scores::Scores;
 use super::size::Size;
 use super::values::Values;
-use crate::limits::Budget;
+use crate::limits::{budget, manual};
 use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 
 /// Dice that are rolled together, after which the player may reroll some of them.
@@ -38,7 +38,7 @@ pub struct Game<T = i64> {
     /// Ascending.
     never_rerolled: Vec<T>,
     rules: Rules,
-    limits: Limits,
+    limits: Option<Limits>,
 }
 
 impl<T: Ord + Clone> Game<T> {
@@ -52,7 +52,7 @@ impl<T: Ord + Clone> Game<T> {
                 most_rerolled: u32::MAX,
                 locks: false,
             },
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
@@ -158,7 +158,10 @@ impl<T: Ord + Clone> Game<T> {
     /// assert!(game.maximize(|hand| hand.count(&10)).unwrap_err().is_too_large());
     /// ```
     pub fn limits(self, limits: Limits) -> Self {
-        Game { limits, ..self }
+        Game {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     /// Finds the play with the greatest expected score of the final hand.
@@ -184,18 +187,19 @@ impl<T: Ord + Clone> Game<T> {
         mut score: impl FnMut(&Hand<T>) -> V,
     ) -> Result<Policy<T>> {
         self.check_never_rerolled()?;
-        let budget = &mut Budget::new(self.limits);
-        let size = Size::within(&self.kinds, self.rules, budget)?;
-        budget.spend(size.setup_steps())?;
-        let dice = Dice::new(&self.kinds, &self.never_rerolled, self.rules);
-        let scores = dice
-            .lattice
-            .hands()
-            .map(|hand| score(&dice.hand(hand)).into());
-        let scores = scores_within(scores, &size, budget)
-            .map_err(|error| size.named(error.context("with these scores")))?;
-        let values = Values::new(&dice.lattice, scores);
-        Ok(Policy::new(dice, values, size, self.limits))
+        budget::question(self.limits, || {
+            let size = Size::within(&self.kinds, self.rules)?;
+            budget::spend(size.setup_steps())?;
+            let dice = Dice::new(&self.kinds, &self.never_rerolled, self.rules);
+            let scores = dice
+                .lattice
+                .hands()
+                .map(|hand| score(&dice.hand(hand)).into());
+            let scores = scores_within(scores, &size)
+                .map_err(|error| size.named(error.context("with these scores")))?;
+            let values = Values::new(&dice.lattice, scores);
+            Ok(Policy::new(dice, values, size, self.limits))
+        })
     }
 
     /// A misspelt face would otherwise solve a different game without a word.
@@ -215,14 +219,10 @@ impl<T: Ord + Clone> Game<T> {
 }
 
 /// Reads the scores, and charges for solving the game with numbers of their length.
-fn scores_within(
-    scores: impl Iterator<Item = Fraction>,
-    size: &Size,
-    budget: &mut Budget,
-) -> Result<Scores> {
-    let read = |budget: &mut Budget| Scores::new(scores, size.hands as usize, budget);
-    let scores = budget.holding(size.lattice_bytes, read)?;
-    budget.check_memory(size.solving_bytes(scores.bits()))?;
-    budget.spend(size.solving_steps(scores.bits()))?;
+fn scores_within(scores: impl Iterator<Item = Fraction>, size: &Size) -> Result<Scores> {
+    let read = || Scores::new(scores, size.hands as usize);
+    let scores = manual::holding(size.lattice_bytes, read)?;
+    budget::check_memory(size.solving_bytes(scores.bits()))?;
+    budget::spend(size.solving_steps(scores.bits()))?;
     Ok(scores)
 }

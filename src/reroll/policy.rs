@@ -9,10 +9,8 @@ use super::size::{ALLOCATION_BYTES, Size, sorting_steps};
 use super::values::Values;
 use super::{Position, Strategy};
 use crate::error::counted;
-use crate::gcd::gcd_steps;
-use crate::limbs;
-use crate::limits::total_cost;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, prices, total_cost};
+use crate::num::limbs;
 use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 
 /// The best play in a [`Game`](super::Game), for one score.
@@ -35,7 +33,7 @@ pub struct Policy<T = i64> {
     dice: Dice<T>,
     values: Values,
     size: Size,
-    limits: Limits,
+    limits: Option<Limits>,
 }
 
 impl<T> Policy<T> {
@@ -46,7 +44,7 @@ impl<T> Policy<T> {
 }
 
 impl<T: Ord + Clone> Policy<T> {
-    pub(super) fn new(dice: Dice<T>, values: Values, size: Size, limits: Limits) -> Self {
+    pub(super) fn new(dice: Dice<T>, values: Values, size: Size, limits: Option<Limits>) -> Self {
         Policy {
             dice,
             values,
@@ -161,22 +159,22 @@ impl<T: Ord + Clone> Policy<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn final_hands(&self) -> Result<Distribution<Hand<T>>> {
-        self.final_hands_within(&mut Budget::new(self.limits))
+        budget::question(self.limits, || self.final_hands_within())
             .map_err(|error| self.size.named(error).context("the final hands"))
     }
 
-    fn final_hands_within(&self, budget: &mut Budget) -> Result<Distribution<Hand<T>>> {
+    fn final_hands_within(&self) -> Result<Distribution<Hand<T>>> {
         let (lattice, size) = (&self.dice.lattice, &self.size);
         let listed = total_cost([self.hand_bytes(), 3 * size_of::<(Hand<T>, usize)>() as u64]);
         let bytes = total_cost([size.flow_bytes(), cost!(size.hands, listed)]);
-        budget.check_memory(bytes.max(self.tie_bytes(lattice.len())))?;
+        budget::check_memory(bytes.max(self.tie_bytes(lattice.len())))?;
         let sorts = total_cost([
             self.tie_steps(lattice.len()),
             self.tie_steps(size.hands as usize),
         ]);
         let value_width = self.values.table(lattice.rules.rerolls).width();
-        budget.spend(total_cost([size.flow_steps(value_width), sorts]))?;
-        Distribution::<Hand<T>>::check_size(size.hands, size.widest(0) as usize, budget)?;
+        budget::spend(total_cost([size.flow_steps(value_width), sorts]))?;
+        Distribution::<Hand<T>>::check_size(size.hands, size.widest(0) as usize)?;
 
         let mut by_ties: Vec<_> = (0..lattice.len())
             .filter(|&keep| lattice.allows(keep))
@@ -187,7 +185,7 @@ impl<T: Ord + Clone> Policy<T> {
         // Mixed dice can show one hand in several ways.
         let ways = lattice.hands().map(|keep| (self.dice.hand(keep), keep));
         let (hands, weights) = by_keep.merged_by(ways.collect(), by_keep.width());
-        Distribution::from_table_within(hands, weights, budget)
+        Distribution::from_table_within(hands, weights)
     }
 
     fn best(&self, state: State, rerolls_left: u32) -> Strategy<T> {
@@ -265,24 +263,25 @@ impl<T: Ord + Clone> Policy<T> {
     }
 
     fn check_ranking(&self, keeps: usize, rerolls_left: u32) -> Result<()> {
-        let budget = Budget::new(self.limits);
-        let width = self.values.fraction_width(rerolls_left);
-        let hands = 2 * self.dice.lattice.kinds.len() + 2;
-        let bytes = total_cost([
-            size_of::<Strategy<T>>() as u64,
-            cost!(self.hand_bytes(), 3),
-            cost!(hands, size_of::<Hand<T>>() as u64 + ALLOCATION_BYTES),
-            cost!(width, 16),
-        ]);
-        budget.check_memory(cost!(keeps, bytes).max(self.tie_bytes(keeps)))?;
-        budget.check_steps(total_cost([
-            cost!(
-                keeps,
-                total_cost([cost!(self.size.steps_per_hand(), 4), gcd_steps(width)])
-            ),
-            sorting_steps(keeps as u64, width as u64),
-            self.tie_steps(keeps),
-        ]))
+        budget::question(self.limits, || {
+            let width = self.values.fraction_width(rerolls_left);
+            let hands = 2 * self.dice.lattice.kinds.len() + 2;
+            let bytes = total_cost([
+                size_of::<Strategy<T>>() as u64,
+                cost!(self.hand_bytes(), 3),
+                cost!(hands, size_of::<Hand<T>>() as u64 + ALLOCATION_BYTES),
+                cost!(width, 16),
+            ]);
+            budget::check_memory(cost!(keeps, bytes).max(self.tie_bytes(keeps)))?;
+            budget::check_steps(total_cost([
+                cost!(
+                    keeps,
+                    total_cost([cost!(self.size.steps_per_hand(), 4), prices::gcd(width)])
+                ),
+                sorting_steps(keeps as u64, width as u64),
+                self.tie_steps(keeps),
+            ]))
+        })
     }
 
     /// The heap memory of one hand.

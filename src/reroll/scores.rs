@@ -3,9 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use crate::fraction::CommonDenominator;
 use crate::kernel::Weights;
-use crate::limits::Budget;
+use crate::num::CommonDenominator;
 use crate::{Fraction, Result};
 
 /// The score of each hand is `(row + lowest) / denominator`.
@@ -19,11 +18,7 @@ pub(super) struct Scores {
 
 impl Scores {
     /// Takes one score for each of the `len` hands.
-    pub(super) fn new(
-        mut scores: impl Iterator<Item = Fraction>,
-        len: usize,
-        budget: &mut Budget,
-    ) -> Result<Scores> {
+    pub(super) fn new(mut scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Scores> {
         let mut words = Vec::with_capacity(len);
         while let Some(score) = scores.next() {
             let (numer, denom) = score.parts();
@@ -31,7 +26,7 @@ impl Scores {
                 Ok(word) if denom.is_one() => words.push(word),
                 _ => {
                     let all = words.into_iter().map(Fraction::from).chain([score]);
-                    return Scores::from_fractions(all.chain(scores), len, budget);
+                    return Scores::from_fractions(all.chain(scores), len);
                 }
             }
         }
@@ -52,16 +47,12 @@ impl Scores {
         }
     }
 
-    fn from_fractions(
-        scores: impl Iterator<Item = Fraction>,
-        len: usize,
-        budget: &mut Budget,
-    ) -> Result<Scores> {
-        let mut common = CommonDenominator::new(len, budget)?;
+    fn from_fractions(scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Scores> {
+        let mut common = CommonDenominator::new(len)?;
         for score in scores {
-            common.push(score, budget)?;
+            common.push(score)?;
         }
-        let (numers, denominator) = common.finish(budget)?;
+        let (numers, denominator) = common.finish()?;
         let lowest = numers.iter().min().cloned().unwrap_or_default();
         let above_lowest = |numer: BigInt| (numer - &lowest).into_parts().1;
         let rows: Vec<_> = numers.into_iter().map(above_lowest).collect();

@@ -3,12 +3,9 @@
 use super::lattice::Rules;
 use super::scores::ScoreBits;
 use crate::error::counted;
-use crate::gcd::gcd_steps;
 use crate::kernel::multiset_count;
-use crate::limbs::width_for;
-use crate::limits::total_cost;
-use crate::limits::{Budget, cost};
-use crate::powers::power_bits;
+use crate::limits::{budget, cost, prices, total_cost};
+use crate::num::{power_bits, width_for};
 use crate::{Distribution, Error, Result};
 
 /// Steps for the allocations of one pair of sweeps, for each kind of die.
@@ -107,11 +104,7 @@ impl Extent {
 
 impl Size {
     /// Measures a game, and refuses it if even the shortest scores would not fit the budget.
-    pub(super) fn within<T>(
-        kinds: &[(Distribution<T>, u32)],
-        rules: Rules,
-        budget: &Budget,
-    ) -> Result<Size> {
+    pub(super) fn within<T>(kinds: &[(Distribution<T>, u32)], rules: Rules) -> Result<Size> {
         let mut size = Size {
             rules,
             whole: Extent::POINT,
@@ -141,20 +134,20 @@ impl Size {
         }
         size.axes = axes.len() as u64;
         size.lattice_bytes = total_cost([size.lattice_bytes, cost!(size.whole.keeps, 4)]);
-        size.check(budget)?;
+        size.check()?;
         // Counting these takes a step for each mix of kinds, which the first check has bounded.
         if rules.locks && rules.rerolls > 1 {
             size.locked = Extent::above_locked(&axes, rules.most_rerolled.into());
-            size.check(budget)?;
+            size.check()?;
         }
         Ok(size)
     }
 
-    fn check(&self, budget: &Budget) -> Result<()> {
+    fn check(&self) -> Result<()> {
         let least = ScoreBits::LEAST;
         let check = || {
-            budget.check_memory(self.solving_bytes(least))?;
-            budget.check_steps(total_cost([self.setup_steps(), self.solving_steps(least)]))?;
+            budget::check_memory(self.solving_bytes(least))?;
+            budget::check_steps(total_cost([self.setup_steps(), self.solving_steps(least)]))?;
             match u32::try_from(self.whole.keeps) {
                 Ok(_) => Ok(()),
                 Err(_) => Err(Error::too_large("too large: a game has under 2^32 keeps")),
@@ -188,7 +181,7 @@ impl Size {
         let fraction_bits = total_cost([scores.fraction, cost!(self.rolls(), self.roll_bits)]);
         total_cost([
             self.pass_steps(scores.range),
-            gcd_steps(width_for(fraction_bits)),
+            prices::gcd(width_for(fraction_bits)),
         ])
     }
 
@@ -285,8 +278,8 @@ pub(super) fn sorting_steps(len: u64, words: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::d;
     use crate::reroll::lattice::{Kind, Lattice, Region};
-    use crate::{Limits, d};
 
     fn counts(region: &Region<'_>) -> [u64; 3] {
         let edges = region.axes.iter().map(|axis| {
@@ -305,7 +298,7 @@ mod tests {
                 most_rerolled,
                 locks: true,
             };
-            let size = Size::within(&kinds, rules, &Budget::new(Limits::new())).unwrap();
+            let size = Size::within(&kinds, rules).unwrap();
             let built = kinds.iter().map(|(die, dice)| Kind::new(die, *dice, &[]));
             let lattice = Lattice::new(built.collect(), rules);
             let listed = |extent: Extent| [extent.regions, extent.keeps, extent.edges];

@@ -10,7 +10,7 @@ use num_traits::One;
 
 use super::lattice::{Axis, Region};
 use crate::kernel::Weights;
-use crate::limbs;
+use crate::num::limbs;
 
 /// Runs a loop with the table's width as a constant where it is small, so that rows of a few
 /// limbs are handled as machine words.

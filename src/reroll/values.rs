@@ -7,7 +7,7 @@ use super::lattice::Lattice;
 use super::scores::Scores;
 use crate::Fraction;
 use crate::kernel::Weights;
-use crate::limbs;
+use crate::num::{limbs, width_of};
 
 /// The solution of a lattice for one set of scores.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl Values {
     pub(super) fn new(lattice: &Lattice, scores: Scores) -> Values {
         let (whole, rules) = (lattice.whole(), lattice.rules);
         let per_roll = roll_weight(lattice);
-        let width_at = |scale: &BigUint| limbs::width_of(&(scale * &scores.bound));
+        let width_at = |scale: &BigUint| width_of(&(scale * &scores.bound));
 
         let mut scale = per_roll.clone();
         let mut table = Weights::zeros(lattice.len(), width_at(&scale));

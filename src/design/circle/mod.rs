@@ -5,7 +5,7 @@ mod runs;
 use std::iter::repeat_n;
 
 use self::runs::Dealer;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 use crate::{Die, Error, Fraction, Limits, Result};
 
 /// The search for dice that beat each other in a circle, with the weakest link as strong as
@@ -27,7 +27,7 @@ use crate::{Die, Error, Fraction, Limits, Result};
 pub struct CircleSearch {
     dice: u32,
     faces: u32,
-    limits: Limits,
+    limits: Option<Limits>,
 }
 
 impl CircleSearch {
@@ -36,14 +36,17 @@ impl CircleSearch {
         CircleSearch {
             dice,
             faces,
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
     /// Sets the limits of the search, as [`Constraints::limits`](super::Constraints::limits)
     /// does in its example.
     pub fn limits(self, limits: Limits) -> Self {
-        CircleSearch { limits, ..self }
+        CircleSearch {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     /// The circle whose least chance of one die rolling strictly higher than the next is the
@@ -75,21 +78,21 @@ impl CircleSearch {
         if faces == 0 {
             return Err(Error::invalid_input("a die needs at least one face, not 0"));
         }
-        self.search(&mut Budget::new(self.limits))
+        budget::question(self.limits, || self.search())
             .map_err(|error| error.context(format_args!("a circle of {dice} d{faces}")))
     }
 
-    fn search(&self, budget: &mut Budget) -> Result<Circle> {
+    fn search(&self) -> Result<Circle> {
         let (dice, faces) = (self.dice as usize, u64::from(self.faces));
-        budget.hold(cost!(dice, faces + 8, 24))?;
-        budget.spend(cost!(dice, faces + 8, 10))?;
+        manual::hold(cost!(dice, faces + 8, 24))?;
+        budget::spend(cost!(dice, faces + 8, 10))?;
         let mut dealer = Dealer::new(dice, faces);
         // Allowing every loss, the dice can simply be stacked.
         let (mut losses, mut runs) = (faces * faces, vec![faces; dice]);
         let mut fewest_possible = 0;
         while fewest_possible < losses {
             let middle = fewest_possible.midpoint(losses);
-            match dealer.deal(middle, budget)? {
+            match dealer.deal(middle)? {
                 Some(found) => (losses, runs) = (middle, found),
                 None => fewest_possible = middle + 1,
             }

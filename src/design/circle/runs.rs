@@ -18,7 +18,7 @@
 use foldhash::HashMap;
 
 use crate::Result;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 const STEPS_PER_LINK: u64 = 25;
 
@@ -64,11 +64,11 @@ impl Deal {
     ///
     /// While its prey has p faces left, a die has lost p times or more with each face dealt. That
     /// bounds how few faces it can have left, which bounds the next die, and so on round.
-    fn is_stuck(&self, budget: &mut Budget) -> Result<bool> {
+    fn is_stuck(&self) -> Result<bool> {
         let (turn, dice) = (self.turn(), self.faces.len());
         let mut left = self.prey_faces(turn);
         loop {
-            budget.spend(cost!(dice, 5))?;
+            budget::spend(cost!(dice, 5))?;
             let before = left;
             for die in (turn..dice).chain(0..turn) {
                 left = self.faces[die].saturating_sub(self.allowances[die] / left);
@@ -125,9 +125,9 @@ impl Dealer {
     }
 
     /// The lengths of the runs of the first deal in which no link has more than `losses` losses.
-    pub(super) fn deal(&mut self, losses: u64, budget: &mut Budget) -> Result<Option<Vec<u64>>> {
+    pub(super) fn deal(&mut self, losses: u64) -> Result<Option<Vec<u64>>> {
         let dice = self.dice;
-        budget.spend(cost!(dice, STEPS_PER_LINK))?;
+        budget::spend(cost!(dice, STEPS_PER_LINK))?;
         let mut deal = Deal {
             faces: vec![self.faces; dice],
             allowances: vec![losses; dice],
@@ -141,12 +141,12 @@ impl Dealer {
                 (0..dice).for_each(|_| deal.push(deal.longest_run()));
                 return Ok(Some(deal.runs));
             }
-            budget.spend(cost!(dice, STEPS_PER_LINK))?;
+            budget::spend(cost!(dice, STEPS_PER_LINK))?;
             if deal.is_too_strong_for_three() {
                 run = 0;
             } else if run > 0 {
                 deal.write_rotated(&mut faces, &mut allowances);
-                if deal.is_stuck(budget)? || self.has_failed(&faces, &allowances, budget)? {
+                if deal.is_stuck()? || self.has_failed(&faces, &allowances)? {
                     run = 0;
                 }
             }
@@ -157,33 +157,28 @@ impl Dealer {
                 run = tried - 1;
                 if run == 0 {
                     deal.write_rotated(&mut faces, &mut allowances);
-                    self.record_failure(&faces, &allowances, budget)?;
+                    self.record_failure(&faces, &allowances)?;
                 }
             }
             deal.push(run);
         }
     }
 
-    fn has_failed(&self, faces: &[u64], allowances: &[u64], budget: &mut Budget) -> Result<bool> {
+    fn has_failed(&self, faces: &[u64], allowances: &[u64]) -> Result<bool> {
         let known = self.failures.get(faces).map_or(&[][..], Vec::as_slice);
         let mut newest_first = known.chunks_exact(self.dice).rev();
         let found = newest_first.position(|failed| is_within(allowances, failed));
-        budget.spend(cost!(found.map_or(known.len(), |at| at * self.dice)))?;
+        budget::spend(cost!(found.map_or(known.len(), |at| at * self.dice)))?;
         Ok(found.is_some())
     }
 
-    fn record_failure(
-        &mut self,
-        faces: &[u64],
-        allowances: &[u64],
-        budget: &mut Budget,
-    ) -> Result<()> {
-        budget.spend(cost!(self.dice, STEPS_PER_LINK, 2))?;
-        budget.hold(cost!(self.dice, 16))?;
+    fn record_failure(&mut self, faces: &[u64], allowances: &[u64]) -> Result<()> {
+        budget::spend(cost!(self.dice, STEPS_PER_LINK, 2))?;
+        manual::hold(cost!(self.dice, 16))?;
         if let Some(known) = self.failures.get_mut(faces) {
             known.extend_from_slice(allowances);
         } else {
-            budget.hold(cost!(self.dice, 8) + 160)?;
+            manual::hold(cost!(self.dice, 8) + 160)?;
             self.failures.insert(faces.to_vec(), allowances.to_vec());
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::problem::{Goal, Problem};
 use super::search::Search;
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 /// Sorting a goal into its layer, and finding it there again.
 const STEPS_PER_GOAL: u64 = 100;
@@ -29,13 +29,13 @@ impl<N: Natural> Layers<N> {
     }
 
     /// The layers below the whole die's `goal`.
-    pub(super) fn new(search: &Search<N>, goal: Goal<N>, budget: &mut Budget) -> Result<Self> {
-        budget.spend(cost!(search.problem.spans.len(), 30))?;
+    pub(super) fn new(search: &Search<N>, goal: Goal<N>) -> Result<Self> {
+        budget::spend(cost!(search.problem.spans.len(), 30))?;
         let mut layers = Layers(vec![Vec::new(); search.problem.spans.len() + 1]);
-        if search.allows(0, &goal, budget)? {
+        if search.allows(0, &goal)? {
             layers.0[0].push((search.problem.tightened(0, goal), None));
-            layers.spread(search, budget)?;
-            layers.score(search, budget)?;
+            layers.spread(search)?;
+            layers.score(search)?;
         }
         Ok(layers)
     }
@@ -49,26 +49,24 @@ impl<N: Natural> Layers<N> {
         cost!(goals, Self::bytes_per_goal(problem))
     }
 
-    fn spread(&mut self, search: &Search<N>, budget: &mut Budget) -> Result<()> {
+    fn spread(&mut self, search: &Search<N>) -> Result<()> {
         let bytes = Self::bytes_per_goal(&search.problem);
         for index in 0..search.problem.spans.len() {
             let mut next = Vec::new();
             for (goal, _) in self.0[index].iter().filter(|entry| entry.0.faces > 0) {
-                each_rest(search, index, goal, budget, |_, rest| {
-                    next.push((rest, None))
-                })?;
-                budget.check_memory(cost!(next.len(), bytes, 2))?;
+                each_rest(search, index, goal, |_, rest| next.push((rest, None)))?;
+                budget::check_memory(cost!(next.len(), bytes, 2))?;
             }
             next.sort_unstable_by(|(a, _), (b, _)| (place(a), &a.score).cmp(&(place(b), &b.score)));
             next.dedup_by_key(|entry| place(&entry.0));
             next.shrink_to_fit();
-            budget.hold(cost!(next.len(), bytes))?;
+            manual::hold(cost!(next.len(), bytes))?;
             self.0[index + 1] = next;
         }
         Ok(())
     }
 
-    fn score(&mut self, search: &Search<N>, budget: &mut Budget) -> Result<()> {
+    fn score(&mut self, search: &Search<N>) -> Result<()> {
         for index in (0..self.0.len()).rev() {
             let mut layer = std::mem::take(&mut self.0[index]);
             let is_dead_end = self.0.get(index + 1).is_none_or(|next| next.is_empty());
@@ -76,7 +74,7 @@ impl<N: Natural> Layers<N> {
                 if goal.faces == 0 {
                     *best = Some(N::zero());
                 } else if !is_dead_end {
-                    each_rest(search, index, goal, budget, |count, rest| {
+                    each_rest(search, index, goal, |count, rest| {
                         if let Some(Some(mut score)) = self.verdict(index + 1, &rest) {
                             score.add_product(&search.scores[index], &count.into());
                             *best = best.take().max(Some(score));
@@ -108,15 +106,14 @@ fn each_rest<N: Natural>(
     search: &Search<N>,
     index: usize,
     goal: &Goal<N>,
-    budget: &mut Budget,
     mut visit: impl FnMut(u64, Goal<N>),
 ) -> Result<()> {
     let span = search.problem.spans[index];
-    for count in 0..=search.most_faces(index, span, goal, budget)? {
+    for count in 0..=search.most_faces(index, span, goal)? {
         if let Some(rest) = goal.after(count, span.sums(count), &search.scores[index])
-            && search.allows(index + 1, &rest, budget)?
+            && search.allows(index + 1, &rest)?
         {
-            budget.spend(STEPS_PER_GOAL)?;
+            budget::spend(STEPS_PER_GOAL)?;
             visit(count, search.problem.tightened(index + 1, rest));
         }
     }

@@ -10,7 +10,7 @@ use super::problem::{Goal, Span};
 use super::search::Search;
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 
 /// `count` faces show `value`, which is in span `index`.
 #[derive(Clone, Debug)]
@@ -41,11 +41,11 @@ impl<N: Natural> Listing<N> {
     }
 
     /// Takes back choices until one has an alternative, and gives that.
-    fn next_alternative(&mut self, budget: &mut Budget) -> Result<Option<Choice<N>>> {
+    fn next_alternative(&mut self) -> Result<Option<Choice<N>>> {
         while let Some(last) = self.choices.pop() {
             let (index, value, goal) = (last.index, last.value, &last.before);
-            let alternative = match self.most_copies(index, value, last.count - 1, goal, budget)? {
-                None => self.first_choice(index, self.above(index, value), goal, budget)?,
+            let alternative = match self.most_copies(index, value, last.count - 1, goal)? {
+                None => self.first_choice(index, self.above(index, value), goal)?,
                 fewer => fewer,
             };
             if alternative.is_some() {
@@ -70,17 +70,16 @@ impl<N: Natural> Listing<N> {
         mut index: usize,
         mut part: Option<Span>,
         goal: &Goal<N>,
-        budget: &mut Budget,
     ) -> Result<Option<Choice<N>>> {
         loop {
             if let Some(part) = part
-                && let Some(value) = self.lowest_value(index, part, goal, budget)?
+                && let Some(value) = self.lowest_value(index, part, goal)?
             {
-                let most = (self.search).most_faces(index, part.only(value), goal, budget)?;
-                return self.most_copies(index, value, most, goal, budget);
+                let most = (self.search).most_faces(index, part.only(value), goal)?;
+                return self.most_copies(index, value, most, goal);
             }
             index += 1;
-            if !self.search.allows(index, goal, budget)? {
+            if !self.search.allows(index, goal)? {
                 return Ok(None);
             }
             part = Some(self.search.problem.spans[index]);
@@ -88,14 +87,8 @@ impl<N: Natural> Listing<N> {
     }
 
     /// The lowest value in `part` that can be the next face, found by bisection.
-    fn lowest_value(
-        &mut self,
-        index: usize,
-        part: Span,
-        goal: &Goal<N>,
-        budget: &mut Budget,
-    ) -> Result<Option<u64>> {
-        let mut starts_by = |ceiling| self.can_fill(index, part, Some(ceiling), goal, budget);
+    fn lowest_value(&mut self, index: usize, part: Span, goal: &Goal<N>) -> Result<Option<u64>> {
+        let mut starts_by = |ceiling| self.can_fill(index, part, Some(ceiling), goal);
         let (mut too_low, mut enough) = (part.low, part.high);
         if starts_by(too_low)? {
             return Ok(Some(too_low));
@@ -120,7 +113,6 @@ impl<N: Natural> Listing<N> {
         value: u64,
         most: u64,
         goal: &Goal<N>,
-        budget: &mut Budget,
     ) -> Result<Option<Choice<N>>> {
         let only = self.search.problem.spans[index].only(value);
         for count in (1..=most).rev() {
@@ -129,8 +121,8 @@ impl<N: Natural> Listing<N> {
                 continue;
             };
             let is_completed = match self.above(index, value) {
-                Some(part) => self.can_fill(index, part, None, &after, budget)?,
-                None => (self.search.reach(index + 1, after.clone(), budget)?).is_some(),
+                Some(part) => self.can_fill(index, part, None, &after)?,
+                None => (self.search.reach(index + 1, after.clone())?).is_some(),
             };
             if is_completed {
                 return Ok(Some(Choice {
@@ -153,7 +145,6 @@ impl<N: Natural> Listing<N> {
         part: Span,
         ceiling: Option<u64>,
         goal: &Goal<N>,
-        budget: &mut Budget,
     ) -> Result<bool> {
         let after = |count: u64, score: &N| {
             let (least, mut most) = part.sums(count);
@@ -164,12 +155,12 @@ impl<N: Natural> Listing<N> {
         };
         let fewest = u64::from(ceiling.is_some());
         match after(fewest, &self.search.scores[index]) {
-            Some(rest) if self.search.allows(index, &rest, budget)? => {}
+            Some(rest) if self.search.allows(index, &rest)? => {}
             _ => return Ok(false),
         }
-        for count in (fewest..=self.search.most_faces(index, part, goal, budget)?).rev() {
+        for count in (fewest..=self.search.most_faces(index, part, goal)?).rev() {
             if let Some(rest) = after(count, &self.search.scores[index])
-                && self.search.reach(index + 1, rest, budget)?.is_some()
+                && self.search.reach(index + 1, rest)?.is_some()
             {
                 return Ok(true);
             }
@@ -179,23 +170,21 @@ impl<N: Natural> Listing<N> {
 }
 
 impl<N: Natural> Fillings for Listing<N> {
-    fn advance(&mut self, budget: &mut Budget) -> Result<Option<Vec<i64>>> {
+    fn advance(&mut self) -> Result<Option<Vec<i64>>> {
         let mut next = match self.unstarted.take() {
-            Some(goal) => {
-                self.first_choice(0, Some(self.search.problem.spans[0]), &goal, budget)?
-            }
+            Some(goal) => self.first_choice(0, Some(self.search.problem.spans[0]), &goal)?,
             None => {
-                self.search.make_room(budget);
-                self.next_alternative(budget)?
+                self.search.make_room();
+                self.next_alternative()?
             }
         };
         while let Some(choice) = next.take() {
             if choice.after.faces > 0 {
                 let part = self.above(choice.index, choice.value);
-                next = self.first_choice(choice.index, part, &choice.after, budget)?;
+                next = self.first_choice(choice.index, part, &choice.after)?;
                 debug_assert!(next.is_some());
             }
-            budget.check_memory(cost!(self.choices.len(), size_of::<Choice<N>>(), 2))?;
+            budget::check_memory(cost!(self.choices.len(), size_of::<Choice<N>>(), 2))?;
             self.choices.push(choice);
         }
         let problem = &self.search.problem;

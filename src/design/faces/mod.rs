@@ -27,7 +27,8 @@ use self::search::Search;
 use self::table::Table;
 use crate::Result;
 use crate::kernel::{Natural, with_natural};
-use crate::limits::Budget;
+use crate::limits::budget;
+use crate::limits::manual;
 
 /// The depth-first search may spend this fraction of the table's steps before the table is built.
 const TABLE_STEPS_PER_TRIAL_STEP: u64 = 4;
@@ -44,7 +45,7 @@ enum Method {
 /// The optimal ways to fill the blanks, in order, whatever the width of their scores.
 pub(super) trait Fillings: Debug + Send + Sync {
     /// The next filling, ascending. After an error the fillings must not be used again.
-    fn advance(&mut self, budget: &mut Budget) -> Result<Option<Vec<i64>>>;
+    fn advance(&mut self) -> Result<Option<Vec<i64>>>;
 
     fn boxed_clone(&self) -> Box<dyn Fillings>;
 }
@@ -59,42 +60,38 @@ impl Clone for Box<dyn Fillings> {
 pub(super) type Solution = (Vec<i64>, Box<dyn Fillings>);
 
 /// `None` if no filling has the sum.
-pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Option<Solution>> {
-    with_natural!(problem.bits(), N => solve_in::<N>(problem, budget))
+pub(super) fn solve(problem: &Problem) -> Result<Option<Solution>> {
+    with_natural!(problem.bits(), N => solve_in::<N>(problem))
 }
 
-fn solve_in<N: Natural>(problem: &Problem, budget: &mut Budget) -> Result<Option<Solution>> {
+fn solve_in<N: Natural>(problem: &Problem) -> Result<Option<Solution>> {
     let (steps, bytes) = Table::<N>::cost(problem);
     let trial_steps = steps / TABLE_STEPS_PER_TRIAL_STEP;
-    let table_fits = budget.check_steps(steps.saturating_add(trial_steps));
-    let (fallback, trial_steps) = match table_fits.and(budget.check_memory(bytes)) {
+    let table_fits = budget::check_steps(steps.saturating_add(trial_steps));
+    let (fallback, trial_steps) = match table_fits.and(budget::check_memory(bytes)) {
         Ok(()) => (Method::Table, trial_steps),
-        Err(_) => (Method::Layers, budget.steps_left() / 2),
+        Err(_) => (Method::Layers, budget::steps_left() / 2),
     };
-    let trial = |budget: &mut Budget| solve_by::<N>(Method::DepthFirst, problem, budget);
-    match budget.attempt(trial_steps, trial) {
+    let trial = || solve_by::<N>(Method::DepthFirst, problem);
+    match budget::attempt(trial_steps, || manual::scratch(trial))? {
         Some(solution) => Ok(solution),
-        None => solve_by::<N>(fallback, problem, budget),
+        None => solve_by::<N>(fallback, problem),
     }
 }
 
-fn solve_by<N: Natural>(
-    method: Method,
-    problem: &Problem,
-    budget: &mut Budget,
-) -> Result<Option<Solution>> {
+fn solve_by<N: Natural>(method: Method, problem: &Problem) -> Result<Option<Solution>> {
     let mut search = match method {
-        Method::Table => Search::<N>::by_table(problem, budget)?,
+        Method::Table => Search::<N>::by_table(problem)?,
         Method::Layers if problem.value_count() <= MOST_SINGLE_VALUES => {
-            Search::by_bounds(&problem.in_single_values(), budget)?
+            Search::by_bounds(&problem.in_single_values())?
         }
-        _ => Search::by_bounds(problem, budget)?,
+        _ => Search::by_bounds(problem)?,
     };
     let best = match method {
-        Method::Layers => search.best_breadth_first(budget)?,
-        _ => search.best_depth_first(budget)?,
+        Method::Layers => search.best_breadth_first()?,
+        _ => search.best_depth_first()?,
     };
     let Some(best) = best else { return Ok(None) };
     let mut rest: Box<dyn Fillings> = Box::new(Listing::new(search, best));
-    Ok(rest.advance(budget)?.map(|first| (first, rest)))
+    Ok(rest.advance()?.map(|first| (first, rest)))
 }

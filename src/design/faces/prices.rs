@@ -19,7 +19,7 @@ use num_integer::Integer;
 use super::problem::{Goal, Problem, Span, natural, times};
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 /// Past this many, the shortest paths cost more than they tend to save.
 const MOST_PATH_CELLS: u64 = 1 << 22;
@@ -78,10 +78,10 @@ impl<N: Natural> Rate<N> {
     }
 
     /// Among equally worthy faces, takes the lowest positions.
-    fn pick(&self, problem: &Problem, scores: &[N], budget: &mut Budget) -> Result<Pick<N>> {
+    fn pick(&self, problem: &Problem, scores: &[N]) -> Result<Pick<N>> {
         let (number_steps, number_bytes) = problem.number_cost();
         let steps = 3 * number_steps + 10;
-        budget.spend(cost!(scores.len(), steps))?;
+        budget::spend(cost!(scores.len(), steps))?;
         let entry = |index: usize, position: u64| {
             let worth = self.worth(&scores[index], 1, position.into());
             (worth, self.axis.top - position, index)
@@ -91,8 +91,8 @@ impl<N: Natural> Rate<N> {
         let (mut sum, mut score, mut taken) = (0, N::zero(), Vec::new());
         let mut blanks = problem.faces;
         while let Some((worth, below_top, index)) = best.pop().filter(|_| blanks > 0) {
-            budget.spend(steps + 50)?;
-            budget.check_memory(cost!(taken.len(), number_bytes + 16, 4))?;
+            budget::spend(steps + 50)?;
+            budget::check_memory(cost!(taken.len(), number_bytes + 16, 4))?;
             let (span, position) = (&problem.spans[index], self.axis.top - below_top);
             let count = span.repeats.min(blanks);
             blanks -= count;
@@ -110,31 +110,27 @@ impl<N: Natural> Rate<N> {
 /// The best rate, and its pick.
 ///
 /// Newton's method: the slope between a pick that fits and one that does not is the next rate.
-fn balance<N: Natural>(
-    problem: &Problem,
-    scores: &[N],
-    budget: &mut Budget,
-) -> Result<(Rate<N>, Pick<N>)> {
+fn balance<N: Natural>(problem: &Problem, scores: &[N]) -> Result<(Rate<N>, Pick<N>)> {
     let top = problem.top();
     let free = |from_top| Rate::new(Axis { top, from_top }, N::zero(), N::one());
     let room = |rate: &Rate<N>| rate.axis.room(&problem.goal(()));
     let (upwards, downwards) = (free(false), free(true));
-    let lowest = upwards.pick(problem, scores, budget)?;
+    let lowest = upwards.pick(problem, scores)?;
     let (mut rate, mut over) = if lowest.sum > room(&upwards) {
         (upwards, lowest)
     } else {
-        let highest = downwards.pick(problem, scores, budget)?;
+        let highest = downwards.pick(problem, scores)?;
         if highest.sum <= room(&downwards) {
             return Ok((upwards, lowest));
         }
         (downwards, highest)
     };
-    let mut under = Rate::new(rate.axis, N::one(), N::zero()).pick(problem, scores, budget)?;
+    let mut under = Rate::new(rate.axis, N::one(), N::zero()).pick(problem, scores)?;
     loop {
         rate.price = over.score.clone();
         rate.price -= &under.score;
         rate.scale = natural(over.sum - under.sum);
-        let pick = rate.pick(problem, scores, budget)?;
+        let pick = rate.pick(problem, scores)?;
         let worth = |pick: &Pick<N>| rate.worth(&pick.score, problem.faces, pick.sum);
         if worth(&pick) == worth(&under) {
             return Ok((rate, pick));
@@ -158,8 +154,8 @@ pub(super) struct Prices<N> {
 }
 
 impl<N: Natural> Prices<N> {
-    pub(super) fn new(problem: &Problem, scores: &[N], budget: &mut Budget) -> Result<Self> {
-        let (rate, pick) = balance(problem, scores, budget)?;
+    pub(super) fn new(problem: &Problem, scores: &[N]) -> Result<Self> {
+        let (rate, pick) = balance(problem, scores)?;
         let mut prices = Prices {
             rate,
             par: pick.taken[pick.taken.len() - 1].1.clone(),
@@ -182,16 +178,11 @@ impl<N: Natural> Prices<N> {
             prices.premiums[index - 1].0 += count;
             prices.premiums[index - 1].1 += &premium;
         }
-        prices.paths = prices.shortest_paths(problem, scores, budget)?;
+        prices.paths = prices.shortest_paths(problem, scores)?;
         Ok(prices)
     }
 
-    fn shortest_paths(
-        &self,
-        problem: &Problem,
-        scores: &[N],
-        budget: &mut Budget,
-    ) -> Result<Option<Paths<N>>> {
+    fn shortest_paths(&self, problem: &Problem, scores: &[N]) -> Result<Option<Paths<N>>> {
         let (price, axis) = (&self.rate.price, self.rate.axis);
         // Faces are counted at the start of their span, and what they leave of the room is slack.
         let has_slack =
@@ -211,13 +202,13 @@ impl<N: Natural> Prices<N> {
         let corner = corner.unwrap_or_default();
         let (cells, (steps, bytes)) = (cost!(scores.len(), modulus), problem.number_cost());
         let (steps, bytes) = (cost!(cells, steps, 3), cost!(cells, bytes));
-        let fits = budget.check_steps(cost!(steps, 2));
-        let fits = fits.and(budget.check_memory(cost!(bytes, 2))).is_ok();
+        let fits = budget::check_steps(cost!(steps, 2));
+        let fits = fits.and(budget::check_memory(cost!(bytes, 2))).is_ok();
         if modulus < 2 || cells > MOST_PATH_CELLS || !fits || (has_slack && price.is_zero()) {
             return Ok(None);
         }
-        budget.spend(steps)?;
-        budget.hold(bytes)?;
+        budget::spend(steps)?;
+        manual::hold(bytes)?;
 
         let mut endless = self.par.times(&problem.faces.into());
         endless.add_product(price, &natural(times(problem.faces, axis.top)));

@@ -8,10 +8,9 @@ use crate::Result;
 use crate::design::big_bytes;
 use crate::design::blanks::{Blanks, climb};
 use crate::design::scores::Scores;
-use crate::gcd::{gcd, gcd_steps};
 use crate::kernel::Natural;
-use crate::limbs::{width_for, width_of};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual, prices};
+use crate::num::{gcd, width_for, width_of};
 
 /// Consecutive values with one score, each of which may be on `repeats` faces.
 ///
@@ -102,19 +101,15 @@ pub(in crate::design) struct Problem {
 
 impl Problem {
     /// `None` if the sum is plainly out of reach.
-    pub(in crate::design) fn new(
-        blanks: &Blanks,
-        scores: &Scores,
-        budget: &mut Budget,
-    ) -> Result<Option<Problem>> {
+    pub(in crate::design) fn new(blanks: &Blanks, scores: &Scores) -> Result<Option<Problem>> {
         let (origin, stride) = (blanks.spans[0].low, blanks.stride());
         let (mut spans, mut numerators) = (Vec::new(), Vec::new());
         for allowed in &blanks.spans {
             let steps = &scores.steps[scores.step_at(allowed.low)..=scores.step_at(allowed.high)];
             for (index, (start, numerator)) in steps.iter().enumerate() {
                 let width = width_of(numerator.magnitude());
-                budget.spend(cost!(width, 4) + 100)?;
-                budget.hold(big_bytes(width) + 80)?;
+                budget::spend(cost!(width, 4) + 100)?;
+                manual::hold(big_bytes(width) + 80)?;
                 let high = steps.get(index + 1).map_or(allowed.high, |next| next.0 - 1);
                 spans.push(Span {
                     low: allowed.low.max(*start).abs_diff(origin) / stride,
@@ -130,7 +125,7 @@ impl Problem {
             faces: blanks.count,
             before: running_totals(&spans, blanks.count),
             spans,
-            scores: coprime(above_lowest.collect(), budget)?,
+            scores: coprime(above_lowest.collect())?,
             least_sum: 0,
             most_sum: 0,
             origin,
@@ -254,10 +249,10 @@ fn running_totals(spans: &[Span], faces: u64) -> Vec<(u64, u128)> {
 }
 
 /// Divides by the common factor, so that rounding a bound down to an integer gains the most.
-fn coprime(mut scores: Vec<BigUint>, budget: &mut Budget) -> Result<Vec<BigUint>> {
+fn coprime(mut scores: Vec<BigUint>) -> Result<Vec<BigUint>> {
     let mut common = BigUint::ZERO;
     for score in &scores {
-        budget.spend(gcd_steps(width_of(score)))?;
+        budget::spend(prices::gcd(width_of(score)))?;
         common = gcd(&common, score);
         if common.is_one() {
             return Ok(scores);

@@ -11,7 +11,7 @@ use super::problem::{Goal, Problem, Span};
 use super::table::Table;
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 /// A lookup in a large hash table misses the cache.
 const STEPS_PER_RECALL: u64 = 150;
@@ -51,20 +51,20 @@ pub(super) struct Search<N> {
 }
 
 impl<N: Natural> Search<N> {
-    pub(super) fn by_bounds(problem: &Problem, budget: &mut Budget) -> Result<Self> {
+    pub(super) fn by_bounds(problem: &Problem) -> Result<Self> {
         let (steps, bytes) = problem.number_cost();
-        budget.spend(cost!(problem.spans.len(), 16 * steps + 50))?;
-        budget.hold(cost!(problem.spans.len(), 6 * bytes + 200))?;
+        budget::spend(cost!(problem.spans.len(), 16 * steps + 50))?;
+        manual::hold(cost!(problem.spans.len(), 6 * bytes + 200))?;
         let scores: Vec<_> = problem.scores.iter().map(N::from_big).collect();
-        let prices = Prices::new(problem, &scores, budget)?;
+        let prices = Prices::new(problem, &scores)?;
         let bounds = Bounds::Relaxed(Hulls::new(&problem.spans, &scores), prices);
         Ok(Search::new(problem.clone(), scores, bounds))
     }
 
-    pub(super) fn by_table(problem: &Problem, budget: &mut Budget) -> Result<Self> {
+    pub(super) fn by_table(problem: &Problem) -> Result<Self> {
         let (steps, bytes) = Table::<N>::cost(problem);
-        budget.spend(steps)?;
-        budget.hold(bytes)?;
+        budget::spend(steps)?;
+        manual::hold(bytes)?;
         let problem = problem.in_single_values();
         let scores: Vec<_> = problem.scores.iter().map(N::from_big).collect();
         let bounds = Bounds::Table(Table::new(&problem, &scores));
@@ -89,11 +89,11 @@ impl<N: Natural> Search<N> {
     }
 
     /// The best score of the whole die, or `None` if no die has the sum.
-    pub(super) fn best_depth_first(&mut self, budget: &mut Budget) -> Result<Option<N>> {
-        let bound = self.score_out_of_bounds(budget)?;
+    pub(super) fn best_depth_first(&mut self) -> Result<Option<N>> {
+        let bound = self.score_out_of_bounds()?;
         let mut probe = |score: &BigUint| -> Result<Option<BigUint>> {
             let goal = self.problem.goal(N::from_big(score));
-            Ok(self.reach(0, goal, budget)?.map(N::into))
+            Ok(self.reach(0, goal)?.map(N::into))
         };
         let Some((mut best, mut missed)) = descend(bound, 4, &mut probe)? else {
             return Ok(None);
@@ -116,13 +116,13 @@ impl<N: Natural> Search<N> {
     }
 
     /// The same as [`Self::best_depth_first`], by way of [`Layers`].
-    pub(super) fn best_breadth_first(&mut self, budget: &mut Budget) -> Result<Option<N>> {
-        let bound = self.score_out_of_bounds(budget)?;
+    pub(super) fn best_breadth_first(&mut self) -> Result<Option<N>> {
+        let bound = self.score_out_of_bounds()?;
         let found = descend(bound, 2, |score| {
             let goal = self
                 .problem
                 .tightened(0, self.problem.goal(N::from_big(score)));
-            let layers = budget.scratch(|budget| Layers::new(self, goal.clone(), budget))?;
+            let layers = manual::scratch(|| Layers::new(self, goal.clone()))?;
             Ok(layers
                 .verdict(0, &goal)
                 .flatten()
@@ -131,18 +131,18 @@ impl<N: Natural> Search<N> {
         let Some(((best, layers), _)) = found else {
             return Ok(None);
         };
-        budget.hold(layers.bytes(&self.problem))?;
+        manual::hold(layers.bytes(&self.problem))?;
         self.layers = layers;
         Ok(Some(best))
     }
 
     /// About the least score of the whole die that the bounds rule out.
-    fn score_out_of_bounds(&self, budget: &mut Budget) -> Result<BigUint> {
+    fn score_out_of_bounds(&self) -> Result<BigUint> {
         const PRECISION: u64 = 128;
         let (mut allowed, mut missed) = (BigUint::ZERO, self.problem.score_ceiling());
         for _ in 0..PRECISION.min(missed.bits()) {
             let middle: BigUint = (&allowed + &missed) >> 1;
-            match self.allows(0, &self.problem.goal(N::from_big(&middle)), budget)? {
+            match self.allows(0, &self.problem.goal(N::from_big(&middle)))? {
                 true => allowed = middle,
                 false => missed = middle,
             }
@@ -151,8 +151,8 @@ impl<N: Natural> Search<N> {
     }
 
     /// False only if faces from span `first` on cannot meet the goal.
-    pub(super) fn allows(&self, first: usize, goal: &Goal<N>, budget: &mut Budget) -> Result<bool> {
-        budget.spend(self.steps_per_bound)?;
+    pub(super) fn allows(&self, first: usize, goal: &Goal<N>) -> Result<bool> {
+        budget::spend(self.steps_per_bound)?;
         if goal.faces == 0 {
             return Ok(goal.least_sum == 0 && goal.score.is_zero());
         }
@@ -170,18 +170,12 @@ impl<N: Natural> Search<N> {
     ///
     /// If the bounds rule out some count even when the other faces may use the span again, they
     /// rule out every greater count too.
-    pub(super) fn most_faces(
-        &self,
-        index: usize,
-        part: Span,
-        goal: &Goal<N>,
-        budget: &mut Budget,
-    ) -> Result<u64> {
+    pub(super) fn most_faces(&self, index: usize, part: Span, goal: &Goal<N>) -> Result<u64> {
         let (mut allowed, mut excluded) = (0, part.capacity().min(goal.faces) + 1);
         while allowed + 1 < excluded {
             let count = (2 * allowed + 1).min(allowed.midpoint(excluded));
             match goal.after(count, part.sums(count), &self.scores[index]) {
-                Some(rest) if self.allows(index, &rest, budget)? => allowed = count,
+                Some(rest) if self.allows(index, &rest)? => allowed = count,
                 _ => excluded = count,
             }
         }
@@ -189,22 +183,17 @@ impl<N: Natural> Search<N> {
     }
 
     /// The score of some faces from span `first` on that meet the goal, if there are any.
-    pub(super) fn reach(
-        &mut self,
-        first: usize,
-        goal: Goal<N>,
-        budget: &mut Budget,
-    ) -> Result<Option<N>> {
+    pub(super) fn reach(&mut self, first: usize, goal: Goal<N>) -> Result<Option<N>> {
         let mut path = Vec::new();
         let mut next = Some((first, goal));
         loop {
             if let Some((first, goal)) = next
-                && let Some(score) = self.enter(first, goal, &mut path, budget)?
+                && let Some(score) = self.enter(first, goal, &mut path)?
             {
-                return self.record_success(path, score, budget).map(Some);
+                return self.record_success(path, score).map(Some);
             }
             while let Some(spent) = path.pop_if(|branch| branch.count == 0) {
-                self.entry(spent.key, budget)?.missed = Some(spent.goal.score);
+                self.entry(spent.key)?.missed = Some(spent.goal.score);
             }
             let Some(branch) = path.last_mut() else {
                 return Ok(None);
@@ -223,22 +212,21 @@ impl<N: Natural> Search<N> {
         mut first: usize,
         goal: Goal<N>,
         path: &mut Vec<Branch<N>>,
-        budget: &mut Budget,
     ) -> Result<Option<N>> {
         let most = loop {
-            if !self.allows(first, &goal, budget)? {
+            if !self.allows(first, &goal)? {
                 return Ok(None);
             }
             if goal.faces == 0 {
                 return Ok(Some(N::zero()));
             }
-            match self.most_faces(first, self.problem.spans[first], &goal, budget)? {
+            match self.most_faces(first, self.problem.spans[first], &goal)? {
                 0 => first += 1,
                 most => break most,
             }
         };
         let tight = self.problem.tightened(first, goal.clone());
-        budget.spend(STEPS_PER_RECALL)?;
+        budget::spend(STEPS_PER_RECALL)?;
         if let Some(verdict) = self.layers.verdict(first, &tight) {
             return Ok(verdict);
         }
@@ -251,27 +239,22 @@ impl<N: Natural> Search<N> {
                 return Ok(None);
             }
         }
-        budget.check_memory(cost!(self.known.len() + path.len(), self.bytes_per_key))?;
+        budget::check_memory(cost!(self.known.len() + path.len(), self.bytes_per_key))?;
         let count = most + 1;
         path.push(Branch { key, goal, count });
         Ok(None)
     }
 
-    fn record_success(
-        &mut self,
-        path: Vec<Branch<N>>,
-        mut score: N,
-        budget: &mut Budget,
-    ) -> Result<N> {
+    fn record_success(&mut self, path: Vec<Branch<N>>, mut score: N) -> Result<N> {
         for Branch { key, count, .. } in path.into_iter().rev() {
             score.add_product(&self.scores[key.0], &count.into());
-            self.entry(key, budget)?.reached = Some(score.clone());
+            self.entry(key)?.reached = Some(score.clone());
         }
         Ok(score)
     }
 
-    fn entry(&mut self, key: Key, budget: &mut Budget) -> Result<&mut Known<N>> {
-        budget.spend(STEPS_PER_RECALL)?;
+    fn entry(&mut self, key: Key) -> Result<&mut Known<N>> {
+        budget::spend(STEPS_PER_RECALL)?;
         Ok(self.known.entry(key).or_insert(Known {
             reached: None,
             missed: None,
@@ -279,9 +262,9 @@ impl<N: Natural> Search<N> {
     }
 
     /// Forgets what it has learnt if that crowds the memory, so that a long listing can go on.
-    pub(super) fn make_room(&mut self, budget: &Budget) {
+    pub(super) fn make_room(&mut self) {
         let twice = cost!(self.known.len(), self.bytes_per_key, 2);
-        if budget.check_memory(twice).is_err() {
+        if budget::check_memory(twice).is_err() {
             self.known = HashMap::default();
         }
     }

@@ -5,18 +5,16 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
-use crate::Limits;
 use crate::design::{Constraints, Objective};
-use crate::testing::seeded;
+use crate::num::testing::seeded;
 
 const MOST_COMPARED: usize = 40;
 
 fn first_dice<N: Natural>(problem: &Problem, method: Method) -> Vec<Vec<i64>> {
-    let budget = &mut Budget::new(Limits::new());
-    let Some((first, mut rest)) = solve_by::<N>(method, problem, budget).unwrap() else {
+    let Some((first, mut rest)) = solve_by::<N>(method, problem).unwrap() else {
         return Vec::new();
     };
-    let rest = std::iter::from_fn(|| rest.advance(budget).unwrap());
+    let rest = std::iter::from_fn(|| rest.advance().unwrap());
     [first]
         .into_iter()
         .chain(rest)
@@ -54,23 +52,22 @@ proptest! {
         let values = (0..=top).filter(|value| gaps >> value & 1 == 0);
         let constraints = Constraints::from_values(faces, values);
         let constraints = constraints.sum_within(sum..=sum + leeway).max_repeats(repeats);
-        let budget = &mut Budget::new(Limits::new());
-        let Ok(blanks) = constraints.blanks(budget) else { return Ok(()) };
+        let Ok(blanks) = constraints.blanks() else { return Ok(()) };
         let objective = Objective::mean_of(move |&face| scores[face as usize]);
-        let mut scores = objective.scores(&blanks, budget).unwrap();
+        let mut scores = objective.scores(&blanks).unwrap();
         if merges {
             scores.steps.dedup_by(|later, first| later.1 == first.1);
         }
-        let Some(problem) = Problem::new(&blanks, &scores, budget).unwrap() else { return Ok(()) };
+        let Some(problem) = Problem::new(&blanks, &scores).unwrap() else { return Ok(()) };
 
         let expected = first_dice::<u64>(&problem, Method::Table);
         for method in [Method::DepthFirst, Method::Layers] {
             prop_assert_eq!(&first_dice::<u64>(&problem, method), &expected);
         }
         // Layers keep stretches of values whole only when there are very many values.
-        let mut search = Search::<u64>::by_bounds(&problem, budget).unwrap();
-        let first = search.best_breadth_first(budget).unwrap().and_then(|best| {
-            Listing::new(search, best).advance(budget).unwrap()
+        let mut search = Search::<u64>::by_bounds(&problem).unwrap();
+        let first = search.best_breadth_first().unwrap().and_then(|best| {
+            Listing::new(search, best).advance().unwrap()
         });
         prop_assert_eq!(first.as_ref(), expected.first());
         if faces < 4 {

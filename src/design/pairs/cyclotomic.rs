@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use super::{Terms, keep};
 use crate::Result;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 /// A target that needs more powers of 1 - x^d than this is taken not to be cyclotomic. Each fair
 /// die in a sum needs two.
@@ -34,12 +34,8 @@ struct Factor {
 
 /// Every ordered pair of dice whose product is `target`, or `None` if it is not cyclotomic or
 /// its series overflow.
-pub(super) fn splits(
-    target: &Terms,
-    faces: [u64; 2],
-    budget: &mut Budget,
-) -> Result<Option<Vec<[Terms; 2]>>> {
-    let Some(factors) = factors(target, budget)? else {
+pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Option<Vec<[Terms; 2]>>> {
+    let Some(factors) = factors(target)? else {
         return Ok(None);
     };
     let mut sharing = Sharing {
@@ -49,7 +45,7 @@ pub(super) fn splits(
         has_overflowed: false,
         splits: Vec::new(),
     };
-    sharing.share(0, faces, budget)?;
+    sharing.share(0, faces)?;
     Ok((!sharing.has_overflowed).then_some(sharing.splits))
 }
 
@@ -69,7 +65,7 @@ fn multiply(series: &mut [i64], order: usize, power: i64) -> Option<()> {
 }
 
 /// The factors, highest order first, down to order 1 with no copies.
-fn factors(target: &Terms, budget: &mut Budget) -> Result<Option<Vec<Factor>>> {
+fn factors(target: &Terms) -> Result<Option<Vec<Factor>>> {
     let (degree, content) = (target[target.len() - 1].0, target[0].1);
     if degree > cost!(target.len(), MOST_DEGREE_PER_TERM)
         || target.iter().any(|term| !term.1.is_multiple_of(content))
@@ -77,7 +73,7 @@ fn factors(target: &Terms, budget: &mut Budget) -> Result<Option<Vec<Factor>>> {
         return Ok(None);
     }
     let len = 2 * degree + 2;
-    budget.hold(cost!(len, 16))?;
+    manual::hold(cost!(len, 16))?;
     let mut series = vec![0; len as usize];
     for &(exponent, count) in target {
         let Ok(coefficient) = i64::try_from(count / content) else {
@@ -96,7 +92,7 @@ fn factors(target: &Terms, budget: &mut Budget) -> Result<Option<Vec<Factor>>> {
         if passes > MOST_POWERS {
             return Ok(None);
         }
-        budget.spend(cost!(len, power.unsigned_abs() + 1, 2))?;
+        budget::spend(cost!(len, power.unsigned_abs() + 1, 2))?;
         if multiply(&mut series, order, power).is_none() {
             return Ok(None);
         }
@@ -144,12 +140,12 @@ struct Sharing<'a> {
 
 impl Sharing<'_> {
     /// Shares out the factors from `index` on. Each die's faces still have `spare` as a factor.
-    fn share(&mut self, index: usize, spare: [u64; 2], budget: &mut Budget) -> Result<()> {
+    fn share(&mut self, index: usize, spare: [u64; 2]) -> Result<()> {
         let Some(factor) = self.factors.get(index) else {
-            return self.multiply_out(spare, budget);
+            return self.multiply_out(spare);
         };
         for first in 0..=factor.copies {
-            budget.spend(cost!(factor.multiples.len(), 2) + 25)?;
+            budget::spend(cost!(factor.multiples.len(), 2) + 25)?;
             let shares = [first, factor.copies - first];
             let left = [0, 1].map(|die| {
                 let faces = factor.at_one.checked_pow(shares[die] as u32)?;
@@ -160,14 +156,14 @@ impl Sharing<'_> {
                     let implied: i64 = factor.multiples.iter().map(|&i| powers[i]).sum();
                     powers[index] = share - implied;
                 }
-                self.share(index + 1, [first_spare, second_spare], budget)?;
+                self.share(index + 1, [first_spare, second_spare])?;
             }
         }
         Ok(())
     }
 
     /// Keeps the current share if both halves are dice. Each face is repeated `spare` times.
-    fn multiply_out(&mut self, spare: [u64; 2], budget: &mut Budget) -> Result<()> {
+    fn multiply_out(&mut self, spare: [u64; 2]) -> Result<()> {
         let mut split = [Vec::new(), Vec::new()];
         for is_preview in [true, false] {
             for (die, powers) in self.powers.iter().enumerate() {
@@ -182,9 +178,9 @@ impl Sharing<'_> {
                 self.series.clear();
                 self.series.resize(len, 0);
                 self.series[0] = spare[die] as i64;
-                budget.spend(cost!(powers.len(), 3) + len as u64)?;
+                budget::spend(cost!(powers.len(), 3) + len as u64)?;
                 for (order, power) in product.filter(|&(order, _)| order < len) {
-                    budget.spend(cost!(len - order, power.unsigned_abs(), 2))?;
+                    budget::spend(cost!(len - order, power.unsigned_abs(), 2))?;
                     self.has_overflowed |= multiply(&mut self.series, order, power).is_none();
                 }
                 if self.series.iter().any(|&count| count < 0) {
@@ -196,6 +192,6 @@ impl Sharing<'_> {
                 }
             }
         }
-        keep(&mut self.splits, split, budget)
+        keep(&mut self.splits, split)
     }
 }

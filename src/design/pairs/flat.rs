@@ -7,14 +7,10 @@
 
 use super::{Terms, keep};
 use crate::Result;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 
 /// Every ordered pair of dice whose product is `target`, or `None` if it is not flat.
-pub(super) fn splits(
-    target: &Terms,
-    faces: [u64; 2],
-    budget: &mut Budget,
-) -> Result<Option<Vec<[Terms; 2]>>> {
+pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Option<Vec<[Terms; 2]>>> {
     let sums = target.len() as u64;
     if !(0..sums)
         .map(|sum| (sum, target[0].1))
@@ -25,7 +21,7 @@ pub(super) fn splits(
     let mut splits = Vec::new();
     // With a single sum there are no digits, so it does not matter which die starts.
     for die in 0..target.len().min(2) {
-        add_digits([&[0], &[0]], die, sums, faces, &mut splits, budget)?;
+        add_digits([&[0], &[0]], die, sums, faces, &mut splits)?;
     }
     Ok(Some(splits))
 }
@@ -38,25 +34,24 @@ fn add_digits(
     rest: u64,
     spare: [u64; 2],
     splits: &mut Vec<[Terms; 2]>,
-    budget: &mut Budget,
 ) -> Result<()> {
     if rest == 1 {
         let repeated = |die: usize| values[die].iter().map(|&v| (v, spare[die])).collect();
-        return keep(splits, [repeated(0), repeated(1)], budget);
+        return keep(splits, [repeated(0), repeated(1)]);
     }
     let (place, most) = (
         cost!(values[0].len(), values[1].len()),
         rest.min(spare[die]),
     );
-    budget.spend(cost!(most, 5))?;
+    budget::spend(cost!(most, 5))?;
     for radix in (2..=most).filter(|&r| rest.is_multiple_of(r) && spare[die].is_multiple_of(r)) {
-        budget.spend(cost!(values[die].len(), radix, 4) + 50)?;
+        budget::spend(cost!(values[die].len(), radix, 4) + 50)?;
         let shifted = |digit| values[die].iter().map(move |value| value + digit * place);
         let longer: Vec<_> = (0..radix).flat_map(shifted).collect();
         let (mut values, mut spare) = (values, spare);
         values[die] = &longer;
         spare[die] /= radix;
-        add_digits(values, 1 - die, rest / radix, spare, splits, budget)?;
+        add_digits(values, 1 - die, rest / radix, spare, splits)?;
     }
     Ok(())
 }

@@ -14,8 +14,8 @@ mod tests;
 
 use std::iter::repeat_n;
 
-use crate::gcd::gcd_of_words;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::gcd_of_words;
 use crate::{Die, Distribution, Error, Limits, Result};
 
 /// A polynomial with a constant term, as ascending exponents with their positive coefficients.
@@ -40,7 +40,7 @@ type Terms = Vec<(u64, u64)>;
 #[must_use]
 pub struct PairSearch {
     faces: [u64; 2],
-    limits: Limits,
+    limits: Option<Limits>,
 }
 
 impl PairSearch {
@@ -48,14 +48,17 @@ impl PairSearch {
     pub fn new(first_faces: u32, second_faces: u32) -> Self {
         PairSearch {
             faces: [first_faces.into(), second_faces.into()],
-            limits: Limits::new(),
+            limits: None,
         }
     }
 
     /// Sets the limits of the search, as [`Constraints::limits`](super::Constraints::limits)
     /// does in its example.
     pub fn limits(self, limits: Limits) -> Self {
-        PairSearch { limits, ..self }
+        PairSearch {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     /// Every pair of dice with positive faces whose sum has exactly the odds of `target`. See
@@ -81,25 +84,25 @@ impl PairSearch {
             return Err(Error::invalid_input("a die needs at least one face, not 0"));
         }
         let [first, second] = self.faces;
-        self.search(&target.into(), &mut Budget::new(self.limits))
+        budget::question(self.limits, || self.search(&target.into()))
             .map_err(|error| error.context(format_args!("dice of {first} and {second} faces")))
     }
 
-    fn search(&self, target: &Distribution, budget: &mut Budget) -> Result<Vec<(Die, Die)>> {
+    fn search(&self, target: &Distribution) -> Result<Vec<(Die, Die)>> {
         let lowest = *target.lowest();
         if lowest < 2 {
             return Err(Error::no_solution(format!(
                 "two positive faces cannot add up to {lowest}"
             )));
         }
-        let (terms, stride) = self.terms(target, budget)?;
-        let shared = match flat::splits(&terms, self.faces, budget)? {
-            None => cyclotomic::splits(&terms, self.faces, budget)?,
+        let (terms, stride) = self.terms(target)?;
+        let shared = match flat::splits(&terms, self.faces)? {
+            None => cyclotomic::splits(&terms, self.faces)?,
             flat => flat,
         };
         let splits = match shared {
             Some(splits) => splits,
-            None => peel::splits(&terms, self.faces, budget)?,
+            None => peel::splits(&terms, self.faces)?,
         };
         if splits.is_empty() {
             return Err(Error::no_solution("no pair has the target as its sum"));
@@ -110,8 +113,8 @@ impl PairSearch {
             lowest as u64 - 1,
             self.faces[0] + self.faces[1] + 16
         );
-        budget.hold(cost!(room, 8))?;
-        budget.spend(cost!(room, 10))?;
+        manual::hold(cost!(room, 8))?;
+        budget::spend(cost!(room, 10))?;
         let die = |terms: &Terms, start: i64| {
             let mut faces = Vec::new();
             for &(exponent, count) in terms {
@@ -133,7 +136,7 @@ impl PairSearch {
     }
 
     /// How many rolls must give each sum, and the step between exponents.
-    fn terms(&self, target: &Distribution, budget: &mut Budget) -> Result<(Terms, u64)> {
+    fn terms(&self, target: &Distribution) -> Result<(Terms, u64)> {
         let rolls = self.faces[0] * self.faces[1];
         let total = u64::try_from(target.total()).ok();
         let Some(total) = total.filter(|&total| rolls.is_multiple_of(total)) else {
@@ -142,8 +145,8 @@ impl PairSearch {
                 "they land in {rolls} ways, but the target's chances need {needed}"
             )));
         };
-        budget.spend(cost!(target.support().len(), 50))?;
-        budget.hold(cost!(target.support().len(), 32))?;
+        budget::spend(cost!(target.support().len(), 50))?;
+        manual::hold(cost!(target.support().len(), 32))?;
         let offsets = target.outcomes().map(|sum| sum.abs_diff(*target.lowest()));
         let stride = gcd_of_words(offsets.clone()).max(1);
         let counts = target.table().rows().map(|row| row[0] * (rolls / total));
@@ -152,10 +155,10 @@ impl PairSearch {
 }
 
 /// Keeps a split, and charges for its memory.
-fn keep(splits: &mut Vec<[Terms; 2]>, split: [Terms; 2], budget: &mut Budget) -> Result<()> {
+fn keep(splits: &mut Vec<[Terms; 2]>, split: [Terms; 2]) -> Result<()> {
     let terms = split[0].len() + split[1].len();
-    budget.spend(cost!(terms, 4))?;
-    budget.hold(cost!(terms + 8, 16))?;
+    budget::spend(cost!(terms, 4))?;
+    manual::hold(cost!(terms + 8, 16))?;
     splits.push(split);
     Ok(())
 }

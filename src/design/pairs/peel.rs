@@ -7,7 +7,7 @@
 
 use super::{Terms, keep};
 use crate::Result;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 
 struct Peeling<'a> {
     target: &'a Terms,
@@ -19,18 +19,14 @@ struct Peeling<'a> {
 }
 
 /// Every ordered pair of dice whose product is `target`.
-pub(super) fn splits(
-    target: &Terms,
-    faces: [u64; 2],
-    budget: &mut Budget,
-) -> Result<Vec<[Terms; 2]>> {
+pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Vec<[Terms; 2]>> {
     let (mut splits, lowest_rolls) = (Vec::new(), target[0].1);
     let has_gaps = target[target.len() - 1].0 >= target.len() as u64;
     let zeros = lowest_rolls.div_ceil(faces[1])..=faces[0].min(lowest_rolls);
-    budget.spend(cost!((zeros.end() + 1).saturating_sub(*zeros.start()), 5))?;
+    budget::spend(cost!((zeros.end() + 1).saturating_sub(*zeros.start()), 5))?;
     for first in zeros.filter(|&zeros| lowest_rolls.is_multiple_of(zeros)) {
         let second = lowest_rolls / first;
-        budget.spend(cost!(target.len(), 2))?;
+        budget::spend(cost!(target.len(), 2))?;
         let mut peeling = Peeling {
             target,
             steps_per_face: 4 + if has_gaps { target.len().ilog2() } else { 0 },
@@ -39,13 +35,13 @@ pub(super) fn splits(
             blanks: [faces[0] - first, faces[1] - second],
         };
         peeling.missing[0] = 0;
-        peeling.search(&mut splits, budget)?;
+        peeling.search(&mut splits)?;
     }
     Ok(splits)
 }
 
 impl Peeling<'_> {
-    fn search(&mut self, splits: &mut Vec<[Terms; 2]>, budget: &mut Budget) -> Result<()> {
+    fn search(&mut self, splits: &mut Vec<[Terms; 2]>) -> Result<()> {
         let zeros = [self.dice[0][0].1, self.dice[1][0].1];
         // The terms being shared out, each with the next count to try on the first die.
         let mut path: Vec<(usize, u64)> = Vec::new();
@@ -53,17 +49,17 @@ impl Peeling<'_> {
         loop {
             if let Some(settled) = settled.take() {
                 let skipped = self.missing[settled..].iter().position(|&rolls| rolls > 0);
-                budget.spend(skipped.unwrap_or(self.missing.len() - settled) as u64)?;
+                budget::spend(skipped.unwrap_or(self.missing.len() - settled) as u64)?;
                 match skipped {
                     Some(skipped) => path.push((settled + skipped, 0)),
                     // All the rolls are there, so both dice are full.
-                    None => keep(splits, self.dice.clone(), budget)?,
+                    None => keep(splits, self.dice.clone())?,
                 }
             }
             let Some((term, first)) = path.pop() else {
                 return Ok(());
             };
-            budget.spend(30)?;
+            budget::spend(30)?;
             self.remove(term);
             let rolls = self.missing[term].checked_sub(first.saturating_mul(zeros[1]));
             let Some(rolls) = rolls.filter(|_| first <= self.blanks[0]) else {
@@ -71,8 +67,8 @@ impl Peeling<'_> {
             };
             path.push((term, first + 1));
             if rolls.is_multiple_of(zeros[0])
-                && self.place(1, term, rolls / zeros[0], budget)?
-                && self.place(0, term, first, budget)?
+                && self.place(1, term, rolls / zeros[0])?
+                && self.place(0, term, first)?
             {
                 settled = Some(term);
             }
@@ -80,12 +76,12 @@ impl Peeling<'_> {
     }
 
     /// Puts the term's value on `count` faces of a die, unless some sum would come up too often.
-    fn place(&mut self, die: usize, term: usize, count: u64, budget: &mut Budget) -> Result<bool> {
+    fn place(&mut self, die: usize, term: usize, count: u64) -> Result<bool> {
         if count == 0 || count > self.blanks[die] {
             return Ok(count == 0);
         }
         let (value, other) = (self.target[term].0, &self.dice[1 - die]);
-        budget.spend(cost!(other.len(), self.steps_per_face))?;
+        budget::spend(cost!(other.len(), self.steps_per_face))?;
         let fits = other.iter().rev().all(|&(face, copies)| {
             index_of(self.target, value + face).is_some_and(|at| self.missing[at] >= count * copies)
         });

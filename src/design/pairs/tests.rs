@@ -11,11 +11,10 @@ fn both_methods_agree_on_sums_of_standard_dice() {
         for rolls in [a * b * c, 2 * a * b * c] {
             for first in (1..=12).filter(|first| rolls % first == 0) {
                 let search = PairSearch::new(first, rolls / first);
-                let budget = &mut Budget::new(Limits::new());
-                let (terms, _) = search.terms(&target, budget).unwrap();
-                let shared = cyclotomic::splits(&terms, search.faces, budget).unwrap();
+                let (terms, _) = search.terms(&target).unwrap();
+                let shared = cyclotomic::splits(&terms, search.faces).unwrap();
                 let mut shared = shared.expect("standard dice are cyclotomic");
-                let mut peeled = peel::splits(&terms, search.faces, budget).unwrap();
+                let mut peeled = peel::splits(&terms, search.faces).unwrap();
                 shared.sort();
                 peeled.sort();
                 assert_eq!(shared, peeled, "d{a} + d{b} + 3 * d{c} in {search:?}");
@@ -29,13 +28,11 @@ fn both_methods_agree_on_sums_of_standard_dice() {
 #[test]
 fn digits_and_peeling_agree_on_flat_targets() {
     for (first, second) in (1..=16).flat_map(|a| (1..=12).map(move |b| (a, b))) {
-        let (rolls, budget) = (first * second, &mut Budget::new(Limits::new()));
+        let rolls = first * second;
         for sums in (1..=rolls).filter(|sums| rolls % sums == 0) {
             let terms = (0..sums).map(|sum| (sum, rolls / sums)).collect();
-            let mut listed = flat::splits(&terms, [first, second], budget)
-                .unwrap()
-                .unwrap();
-            let mut peeled = peel::splits(&terms, [first, second], budget).unwrap();
+            let mut listed = flat::splits(&terms, [first, second]).unwrap().unwrap();
+            let mut peeled = peel::splits(&terms, [first, second]).unwrap();
             listed.sort();
             peeled.sort();
             assert!(!listed.is_empty());
@@ -53,10 +50,6 @@ fn other_targets_are_left_to_peeling() {
         &[(0, 1), (1, 1), (1 << 40, 1), ((1 << 40) + 1, 1)],
     ];
     for terms in near_misses {
-        let budget = &mut Budget::new(Limits::new());
-        assert_eq!(
-            cyclotomic::splits(&terms.to_vec(), [60, 1], budget).unwrap(),
-            None
-        );
+        assert_eq!(cyclotomic::splits(&terms.to_vec(), [60, 1]).unwrap(), None);
     }
 }

@@ -11,9 +11,8 @@ use super::field::{Kind, Staircase, push_step};
 use crate::Result;
 use crate::design::{big_bytes, product_steps};
 use crate::kernel::{Natural, with_natural};
-use crate::limbs::{width_for, width_of};
-use crate::limits::{Budget, cost, total_cost};
-use crate::powers::power_bits;
+use crate::limits::{budget, cost, total_cost};
+use crate::num::{power_bits, width_for, width_of};
 
 /// One outcome of one kind of opponent.
 #[derive(Clone, Copy)]
@@ -24,7 +23,7 @@ struct Landing<'a> {
 }
 
 /// Step functions whose product is the count.
-pub(super) fn factors(kinds: &[Kind], budget: &mut Budget) -> Result<Vec<Staircase>> {
+pub(super) fn factors(kinds: &[Kind]) -> Result<Vec<Staircase>> {
     let mut clusters = vec![Vec::new(); kinds.len()];
     for (kind, leader) in kinds.iter().zip(cluster_leaders(kinds)) {
         clusters[leader].push(kind);
@@ -43,13 +42,13 @@ pub(super) fn factors(kinds: &[Kind], budget: &mut Budget) -> Result<Vec<Stairca
     }
     let staircases = clusters.iter().zip(&landings).map(|(kinds, landings)| {
         if are_fair_and_nested(kinds, landings) {
-            return nested(kinds, landings, budget);
+            return nested(kinds, landings);
         }
         // A die is either not placed yet, or placed in one of `total` ways.
         let bits = kinds.iter().map(|k| power_bits(&(k.total + 1u8), k.copies));
         let bits = total_cost(bits);
-        check_sweep(kinds, landings, width_for(bits), budget)?;
-        with_natural!(bits, N => sweep::<N>(kinds, landings, budget))
+        check_sweep(kinds, landings, width_for(bits))?;
+        with_natural!(bits, N => sweep::<N>(kinds, landings))
     });
     staircases.collect()
 }
@@ -98,11 +97,11 @@ fn are_fair_and_nested(kinds: &[&Kind], landings: &[Landing]) -> bool {
 }
 
 /// Placed smallest first, each die has one outcome fewer for every die before it.
-fn nested(kinds: &[&Kind], landings: &[Landing], budget: &mut Budget) -> Result<Staircase> {
+fn nested(kinds: &[&Kind], landings: &[Landing]) -> Result<Staircase> {
     let (mut staircase, mut sizes) = (Vec::new(), vec![0u64; kinds.len()]);
     for shared in by_outcome(landings) {
         shared.iter().for_each(|landing| sizes[landing.kind] += 1);
-        budget.spend(cost!(kinds.len(), 3))?;
+        budget::spend(cost!(kinds.len(), 3))?;
         let mut placed = 0;
         let fits = kinds.iter().zip(&sizes).all(|(kind, &size)| {
             placed += kind.copies;
@@ -111,29 +110,24 @@ fn nested(kinds: &[&Kind], landings: &[Landing], budget: &mut Budget) -> Result<
         if fits {
             let dice = kinds.iter().zip(&sizes);
             let sizes = dice.flat_map(|(kind, &size)| (0..kind.copies).map(move |_| size));
-            let ways = product_of(sizes.zip(0..).map(|(size, before)| size - before), budget)?;
-            push_step(&mut staircase, shared[0].outcome, ways, budget)?;
+            let ways = product_of(sizes.zip(0..).map(|(size, before)| size - before))?;
+            push_step(&mut staircase, shared[0].outcome, ways)?;
         }
     }
     Ok(staircase)
 }
 
-fn product_of(factors: impl Iterator<Item = u64>, budget: &mut Budget) -> Result<BigUint> {
+fn product_of(factors: impl Iterator<Item = u64>) -> Result<BigUint> {
     let mut product = BigUint::one();
     for factor in factors {
-        budget.spend(width_of(&product) as u64 + 10)?;
+        budget::spend(width_of(&product) as u64 + 10)?;
         product *= factor;
     }
     Ok(product)
 }
 
 /// Charges for [`sweep`], whose table has a digit for each kind between its ends.
-fn check_sweep(
-    kinds: &[&Kind],
-    landings: &[Landing],
-    width: usize,
-    budget: &mut Budget,
-) -> Result<()> {
+fn check_sweep(kinds: &[&Kind], landings: &[Landing], width: usize) -> Result<()> {
     let mut states = 1u64;
     for shared in by_outcome(landings) {
         for landing in shared.iter().filter(|landing| landing.is_first(kinds)) {
@@ -147,8 +141,8 @@ fn check_sweep(
                 big_bytes(width),
             ),
         };
-        budget.check_memory(cost!(states, bytes, 2))?;
-        budget.spend(cost!(states, shared.len() + 2, steps))?;
+        budget::check_memory(cost!(states, bytes, 2))?;
+        budget::spend(cost!(states, shared.len() + 2, steps))?;
         for landing in shared.iter().filter(|landing| landing.is_last(kinds)) {
             states /= kinds[landing.kind].copies + 1;
         }
@@ -169,13 +163,9 @@ impl Landing<'_> {
 
 /// Gives each outcome in turn to at most one die. The table is indexed, in mixed radix, by how
 /// many copies of each open kind have been placed, so its last entry has them all placed.
-fn sweep<N: Natural>(
-    kinds: &[&Kind],
-    landings: &[Landing],
-    budget: &mut Budget,
-) -> Result<Staircase> {
+fn sweep<N: Natural>(kinds: &[&Kind], landings: &[Landing]) -> Result<Staircase> {
     // The table treats equal dice as one; these are the ways to tell them apart.
-    let orders = product_of(kinds.iter().flat_map(|kind| 1..=kind.copies), budget)?;
+    let orders = product_of(kinds.iter().flat_map(|kind| 1..=kind.copies))?;
     let radix = |landing: &Landing| kinds[landing.kind].copies as usize + 1;
     let (mut table, mut staircase) = (vec![N::one()], Vec::new());
     let (mut open, mut strides, mut unopened) = (Vec::new(), vec![0; kinds.len()], kinds.len());
@@ -199,8 +189,8 @@ fn sweep<N: Natural>(
         drop(before);
         if unopened == 0 {
             let ways: BigUint = table[table.len() - 1].clone().into();
-            budget.spend(product_steps(width_of(&ways), width_of(&orders)))?;
-            push_step(&mut staircase, shared[0].outcome, ways * &orders, budget)?;
+            budget::spend(product_steps(width_of(&ways), width_of(&orders)))?;
+            push_step(&mut staircase, shared[0].outcome, ways * &orders)?;
         }
         // A kind past its last outcome must have been placed in full, and its digit goes.
         for landing in shared.iter().filter(|landing| landing.is_last(kinds)) {

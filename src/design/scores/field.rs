@@ -8,9 +8,8 @@ use num_traits::{One, Zero};
 
 use super::distinct;
 use crate::design::{big_bytes, product_steps};
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
-use crate::powers::checked_power;
+use crate::limits::{budget, cost, manual};
+use crate::num::{checked_power, width_of};
 use crate::{Distribution, Result};
 
 /// Where the opponents are, seen from a face.
@@ -54,13 +53,12 @@ impl Field {
         opponents: &[(Distribution, u64)],
         side: Side,
         all_differ: bool,
-        budget: &mut Budget,
     ) -> Result<Field> {
         let mut kinds = Vec::new();
         for (opponent, copies) in opponents {
             let (len, width) = (opponent.support().len(), width_of(opponent.total()));
-            budget.spend(cost!(len, 150 + 2 * width))?;
-            budget.hold(cost!(len, big_bytes(width) + 48))?;
+            budget::spend(cost!(len, 150 + 2 * width))?;
+            manual::hold(cost!(len, big_bytes(width) + 48))?;
             let weights = opponent.weights();
             let mut weights: Vec<_> = weights.map(|(&o, w)| (side.orient(o), w)).collect();
             if let Side::Above = side {
@@ -73,12 +71,12 @@ impl Field {
             });
         }
         let factors = match all_differ {
-            true => distinct::factors(&kinds, budget)?,
-            false => Result::from_iter(kinds.iter().map(|kind| all_at_most(kind, budget)))?,
+            true => distinct::factors(&kinds)?,
+            false => Result::from_iter(kinds.iter().map(|kind| all_at_most(kind)))?,
         };
         Ok(Field {
             side,
-            ways: product(&factors, budget)?,
+            ways: product(&factors)?,
             initial: opponents.is_empty().into(),
         })
     }
@@ -104,34 +102,29 @@ impl Field {
 }
 
 /// Appends a step, unless its count is still 0.
-pub(super) fn push_step(
-    staircase: &mut Staircase,
-    outcome: i64,
-    ways: BigUint,
-    budget: &mut Budget,
-) -> Result<()> {
+pub(super) fn push_step(staircase: &mut Staircase, outcome: i64, ways: BigUint) -> Result<()> {
     if !ways.is_zero() {
-        budget.hold(big_bytes(width_of(&ways)) + 32)?;
+        manual::hold(big_bytes(width_of(&ways)) + 32)?;
         staircase.push((outcome, ways));
     }
     Ok(())
 }
 
-fn all_at_most(kind: &Kind, budget: &mut Budget) -> Result<Staircase> {
+fn all_at_most(kind: &Kind) -> Result<Staircase> {
     let (mut staircase, mut at_most) = (Vec::new(), BigUint::ZERO);
     for (outcome, weight) in &kind.weights {
         at_most += weight;
-        budget.spend(cost!(kind.copies.ilog2() + 1, 100))?;
+        budget::spend(cost!(kind.copies.ilog2() + 1, 100))?;
         let ways = match kind.copies {
             1 => at_most.clone(),
-            copies => checked_power(&at_most, copies, budget)?,
+            copies => checked_power(&at_most, copies)?,
         };
-        push_step(&mut staircase, *outcome, ways, budget)?;
+        push_step(&mut staircase, *outcome, ways)?;
     }
     Ok(staircase)
 }
 
-fn product(factors: &[Staircase], budget: &mut Budget) -> Result<Staircase> {
+fn product(factors: &[Staircase]) -> Result<Staircase> {
     // The product is 0 until the last factor starts, and for good if one never does.
     let starts = factors.iter().map(|factor| Some(factor.first()?.0));
     let starts: Option<Vec<_>> = starts.collect();
@@ -141,7 +134,7 @@ fn product(factors: &[Staircase], budget: &mut Budget) -> Result<Staircase> {
     let (mut running, mut changes) = (BigUint::one(), Vec::new());
     for factor in factors {
         let from_start = &factor[factor.partition_point(|step| step.0 <= start) - 1..];
-        budget.spend(product_steps(
+        budget::spend(product_steps(
             width_of(&running),
             width_of(&from_start[0].1),
         ))?;
@@ -151,15 +144,15 @@ fn product(factors: &[Staircase], budget: &mut Budget) -> Result<Staircase> {
     changes.sort_by_key(|change| change[1].0);
 
     let mut staircase = Vec::new();
-    push_step(&mut staircase, start, running.clone(), budget)?;
+    push_step(&mut staircase, start, running.clone())?;
     for together in changes.chunk_by(|a, b| a[1].0 == b[1].0) {
         for change in together {
             let (old, new) = (&change[0].1, &change[1].1);
             let others = (width_of(&running) + 1).saturating_sub(width_of(old));
-            budget.spend(cost!(product_steps(others, width_of(new)), 4))?;
+            budget::spend(cost!(product_steps(others, width_of(new)), 4))?;
             running = running / old * new;
         }
-        push_step(&mut staircase, together[0][1].0, running.clone(), budget)?;
+        push_step(&mut staircase, together[0][1].0, running.clone())?;
     }
     Ok(staircase)
 }

@@ -8,11 +8,8 @@ use num_bigint::{BigInt, BigUint};
 use self::field::{Field, Side};
 use super::blanks::Blanks;
 use super::{Ties, big_bytes, product_steps};
-use crate::fraction::CommonDenominator;
-use crate::gcd::gcd_steps;
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
-use crate::powers::checked_power;
+use crate::limits::{budget, cost, manual, prices};
+use crate::num::{CommonDenominator, checked_power, width_of};
 use crate::{Distribution, Fraction, Result};
 
 /// A caller's scores are kept apart up to this many values, even where neighbours are equal,
@@ -27,38 +24,25 @@ pub(super) struct Scores {
 }
 
 impl Scores {
-    pub(super) fn of_winning(
-        opponents: &[(Distribution, u64)],
-        ties: Ties,
-        budget: &mut Budget,
-    ) -> Result<Scores> {
-        Scores::against(opponents, ties, &[Side::Below], budget)
+    pub(super) fn of_winning(opponents: &[(Distribution, u64)], ties: Ties) -> Result<Scores> {
+        Scores::against(opponents, ties, &[Side::Below])
     }
 
-    pub(super) fn net(
-        opponents: &[(Distribution, u64)],
-        ties: Ties,
-        budget: &mut Budget,
-    ) -> Result<Scores> {
-        Scores::against(opponents, ties, &[Side::Below, Side::Above], budget)
+    pub(super) fn net(opponents: &[(Distribution, u64)], ties: Ties) -> Result<Scores> {
+        Scores::against(opponents, ties, &[Side::Below, Side::Above])
     }
 
     /// A point for having every opponent below, less one for having them all above.
-    fn against(
-        opponents: &[(Distribution, u64)],
-        ties: Ties,
-        sides: &[Side],
-        budget: &mut Budget,
-    ) -> Result<Scores> {
+    fn against(opponents: &[(Distribution, u64)], ties: Ties, sides: &[Side]) -> Result<Scores> {
         let mut denominator = BigUint::from(1 + u8::from(ties == Ties::Half));
         for (opponent, copies) in opponents {
-            let rolls = checked_power(opponent.total(), *copies, budget)?;
-            budget.spend(product_steps(width_of(&denominator), width_of(&rolls)))?;
+            let rolls = checked_power(opponent.total(), *copies)?;
+            budget::spend(product_steps(width_of(&denominator), width_of(&rolls)))?;
             denominator *= rolls;
         }
         let mut fields = Vec::new();
         for &side in sides {
-            let field = Field::new(opponents, side, ties == Ties::VoidRound, budget)?;
+            let field = Field::new(opponents, side, ties == Ties::VoidRound)?;
             fields.push((side, field));
         }
 
@@ -69,8 +53,8 @@ impl Scores {
         starts.sort();
         starts.dedup();
         let width = width_of(&denominator);
-        budget.spend(cost!(starts.len(), sides.len(), 150 + 4 * width))?;
-        budget.hold(cost!(starts.len(), big_bytes(width) + 16))?;
+        budget::spend(cost!(starts.len(), sides.len(), 150 + 4 * width))?;
+        manual::hold(cost!(starts.len(), big_bytes(width) + 16))?;
         let score = |face| {
             let mut score = BigInt::ZERO;
             for (side, field) in &fields {
@@ -91,29 +75,25 @@ impl Scores {
         Ok(Scores { steps, denominator })
     }
 
-    pub(super) fn by_caller(
-        score: &dyn Fn(&i64) -> Fraction,
-        blanks: &Blanks,
-        budget: &mut Budget,
-    ) -> Result<Scores> {
+    pub(super) fn by_caller(score: &dyn Fn(&i64) -> Fraction, blanks: &Blanks) -> Result<Scores> {
         let lengths = blanks.spans.iter().map(|s| s.high.abs_diff(s.low));
         let count = lengths.fold(blanks.fixed.len() as u64, |count, length| {
             count.saturating_add(length).saturating_add(1)
         });
-        budget.spend(cost!(count, 300))?;
-        budget.hold(cost!(count, size_of::<(i64, Fraction)>() + 8))?;
+        budget::spend(cost!(count, 300))?;
+        manual::hold(cost!(count, size_of::<(i64, Fraction)>() + 8))?;
         let allowed = blanks.spans.iter().flat_map(|span| span.low..=span.high);
         let mut values: Vec<_> = allowed.chain(blanks.fixed.iter().copied()).collect();
         values.sort();
         values.dedup();
 
-        let mut common = CommonDenominator::new(values.len(), budget)?;
+        let mut common = CommonDenominator::new(values.len())?;
         for value in &values {
-            common.push(score(value), budget)?;
+            common.push(score(value))?;
         }
-        let (numers, denominator) = common.finish(budget)?;
+        let (numers, denominator) = common.finish()?;
         let widest = numers.iter().map(|numer| width_of(numer.magnitude())).max();
-        budget.hold(cost!(count, big_bytes(widest.unwrap_or(1))))?;
+        manual::hold(cost!(count, big_bytes(widest.unwrap_or(1))))?;
         let mut steps: Vec<_> = values.into_iter().zip(numers).collect();
         if steps.len() > MOST_SEPARATE_VALUES {
             steps.dedup_by(|later, first| later.1 == first.1);
@@ -132,14 +112,14 @@ impl Scores {
     }
 
     /// The mean score of some ascending faces.
-    pub(super) fn mean(&self, faces: &[i64], budget: &mut Budget) -> Result<Fraction> {
+    pub(super) fn mean(&self, faces: &[i64]) -> Result<Fraction> {
         let mut total = BigInt::ZERO;
         for copies in faces.chunk_by(|a, b| a == b) {
             let score = &self.steps[self.step_at(copies[0])].1;
-            budget.spend(product_steps(width_of(score.magnitude()), 1))?;
+            budget::spend(product_steps(width_of(score.magnitude()), 1))?;
             total += score * copies.len();
         }
-        budget.spend(gcd_steps(width_of(&self.denominator)))?;
+        budget::spend(prices::gcd(width_of(&self.denominator)))?;
         Ok(Fraction::reduced(total, &self.denominator * faces.len()))
     }
 }

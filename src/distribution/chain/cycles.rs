@@ -13,9 +13,8 @@ use num_traits::{One, Zero};
 
 use super::graph::Moves;
 use crate::Result;
-use crate::gcd::{gcd, gcd_steps};
-use crate::limbs::{self, width_of};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual, prices};
+use crate::num::{gcd, limbs, width_of};
 
 const STEPS_PER_MOVE: u64 = 200;
 const BYTES_PER_MOVE: u64 = 128;
@@ -62,19 +61,14 @@ impl Passage {
     }
 
     /// Replaces the exit to `removed` by the exits of `onward`. `own` is this passage's state.
-    fn reroute(
-        &mut self,
-        own: Option<usize>,
-        removed: usize,
-        onward: &Passage,
-        budget: &mut Budget,
-    ) -> Result<()> {
+    fn reroute(&mut self, own: Option<usize>, removed: usize, onward: &Passage) -> Result<()> {
         let width = self.width() + onward.width();
         let per_move = cost!(width, width, 2).saturating_add(STEPS_PER_MOVE);
-        budget.spend(
-            cost!(self.exits.len() + onward.exits.len(), per_move).saturating_add(gcd_steps(width)),
+        budget::spend(
+            cost!(self.exits.len() + onward.exits.len(), per_move)
+                .saturating_add(prices::gcd(width)),
         )?;
-        budget.check_memory(cost!(self.exits.len() + onward.exits.len(), width, 8))?;
+        budget::check_memory(cost!(self.exits.len() + onward.exits.len(), width, 8))?;
         let (into, total) = (
             self.exits.remove(&removed).unwrap_or_default(),
             onward.total(),
@@ -111,7 +105,6 @@ pub(super) fn pass_through(
     members: &[usize],
     moves: &[&Moves],
     entries: Vec<BigUint>,
-    budget: &mut Budget,
 ) -> Result<Passage> {
     // The entry is one more passage, after the members' own, and the only one never removed.
     let entry = Passage {
@@ -129,7 +122,7 @@ pub(super) fn pass_through(
         .zip(moves)
         .map(|(&state, out)| Passage::from_state(state, out));
     for passage in own.chain([entry]) {
-        budget.hold(passage.bytes())?;
+        manual::hold(passage.bytes())?;
         passages.push(passage);
     }
     let inside = |passage: &Passage| -> Vec<usize> {
@@ -164,16 +157,11 @@ pub(super) fn pass_through(
         let targets = inside(&onward);
         for &source in &into {
             let passage = &mut passages[source];
-            budget.release(passage.bytes());
-            passage.reroute(
-                members.get(source).copied(),
-                members[member],
-                &onward,
-                budget,
-            )?;
-            budget.hold(passage.bytes())?;
+            manual::release(passage.bytes());
+            passage.reroute(members.get(source).copied(), members[member], &onward)?;
+            manual::hold(passage.bytes())?;
         }
-        budget.release(onward.bytes());
+        manual::release(onward.bytes());
         for &target in &targets {
             sources[target].remove(&member);
             sources[target].extend(into.iter().filter(|&&source| source != target));
@@ -185,6 +173,6 @@ pub(super) fn pass_through(
         queue.extend(changed.map(|index| fill(index, &sources, &passages)));
     }
     let passage = passages.pop().unwrap_or_default();
-    budget.release(passage.bytes());
+    manual::release(passage.bytes());
     Ok(passage)
 }

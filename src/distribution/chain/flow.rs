@@ -3,9 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::gcd::{gcd, gcd_steps, lcm};
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, prices};
+use crate::num::{gcd, lcm, width_of};
 use crate::{Fraction, Result};
 
 const STEPS_PER_OPERATION: u64 = 300;
@@ -39,14 +38,9 @@ impl Flow {
     }
 
     /// `self * numer / denom`.
-    pub(super) fn times(
-        &self,
-        numer: &BigUint,
-        denom: &BigUint,
-        budget: &mut Budget,
-    ) -> Result<Flow> {
+    pub(super) fn times(&self, numer: &BigUint, denom: &BigUint) -> Result<Flow> {
         let factor_width = width_of(numer).max(width_of(denom));
-        budget.spend(gcd_steps(factor_width).saturating_add(cost!(
+        budget::spend(prices::gcd(factor_width).saturating_add(cost!(
             self.width(),
             factor_width,
             4
@@ -58,15 +52,15 @@ impl Flow {
         ))
     }
 
-    pub(super) fn add(&mut self, other: Flow, budget: &mut Budget) -> Result<()> {
-        budget.spend(cost!(other.width(), 2) + STEPS_PER_OPERATION)?;
+    pub(super) fn add(&mut self, other: Flow) -> Result<()> {
+        budget::spend(cost!(other.width(), 2) + STEPS_PER_OPERATION)?;
         if self.numer.is_zero() {
             *self = other;
         } else if let Some(factor) = word_quotient(&self.denom, &other.denom) {
-            budget.spend(cost!(self.width(), 3))?;
+            budget::spend(cost!(self.width(), 3))?;
             self.numer += other.numer * factor;
         } else if let Some(factor) = word_quotient(&other.denom, &self.denom) {
-            budget.spend(cost!(other.width(), 3))?;
+            budget::spend(cost!(other.width(), 3))?;
             self.numer *= factor;
             self.numer += other.numer;
             self.denom = other.denom;
@@ -75,7 +69,7 @@ impl Flow {
             let (ours_only, theirs_only) = (&self.denom / &shared, &other.denom / &shared);
             // The gcd took time in proportion to what the denominators do not share.
             let unshared = width_of(&ours_only) + width_of(&theirs_only);
-            budget.spend(
+            budget::spend(
                 cost!(self.width().min(other.width()), unshared + 2, 8)
                     .saturating_add(cost!(self.width(), 4)),
             )?;
@@ -91,16 +85,13 @@ impl Flow {
     }
 
     /// The numerators of `flows` over their least common denominator, and that denominator.
-    pub(super) fn on_one_denominator(
-        flows: &[Flow],
-        budget: &mut Budget,
-    ) -> Result<(Vec<BigUint>, BigUint)> {
+    pub(super) fn on_one_denominator(flows: &[Flow]) -> Result<(Vec<BigUint>, BigUint)> {
         let mut denom = BigUint::one();
         for flow in flows {
             denom = lcm(&denom, &flow.denom);
             let unshared = width_of(&denom) - width_of(&flow.denom) + 1;
-            budget.spend(cost!(flow.width(), unshared + 2, 8) + STEPS_PER_OPERATION)?;
-            budget.check_memory(cost!(flows.len(), width_of(&denom), 16))?;
+            budget::spend(cost!(flow.width(), unshared + 2, 8) + STEPS_PER_OPERATION)?;
+            budget::check_memory(cost!(flows.len(), width_of(&denom), 16))?;
         }
         let numers = flows
             .iter()
@@ -108,8 +99,8 @@ impl Flow {
         Ok((numers.collect(), denom))
     }
 
-    pub(super) fn into_fraction(self, budget: &mut Budget) -> Result<Fraction> {
-        budget.spend(gcd_steps(self.width()))?;
+    pub(super) fn into_fraction(self) -> Result<Fraction> {
+        budget::spend(prices::gcd(self.width()))?;
         Ok(Fraction::reduced(self.numer, self.denom))
     }
 

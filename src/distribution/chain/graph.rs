@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::Result;
 use crate::distribution::{Distribution, Odds, Tally};
 use crate::kernel::Weights;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 
 /// The solvers' bookkeeping for a state, and the allocator's for its moves.
 const BYTES_PER_STATE: usize = 256;
@@ -60,18 +60,17 @@ impl<T: Ord + Clone> Graph<T> {
     }
 
     /// Numbers the outcomes of a roll. The memory stays held, since the graph only grows.
-    pub(super) fn moves_to(&mut self, roll: Distribution<T>, budget: &mut Budget) -> Result<Moves> {
+    pub(super) fn moves_to(&mut self, roll: Distribution<T>) -> Result<Moves> {
         let (known, bytes) = (self.len(), roll.bytes());
         let per_target = Tally::<T>::steps_per_product(known, 1, 1);
-        budget.spend(cost!(roll.outcomes.len(), 2 * per_target) + STEPS_PER_STATE)?;
+        budget::spend(cost!(roll.outcomes.len(), 2 * per_target) + STEPS_PER_STATE)?;
         let targets = roll
             .outcomes
             .iter()
             .map(|state| self.number(state))
             .collect();
         let new_bytes = cost!(self.len() - known, 4 * size_of::<T>() + BYTES_PER_STATE);
-        budget
-            .hold(bytes + cost!(roll.outcomes.len(), 8) + new_bytes)
+        manual::hold(bytes + cost!(roll.outcomes.len(), 8) + new_bytes)
             .map_err(|error| error.context(format_args!("{} states", self.len())))?;
         Ok(Moves {
             targets,
@@ -84,11 +83,10 @@ impl<T: Ord + Clone> Graph<T> {
         &mut self,
         number: usize,
         step: &mut impl FnMut(&T) -> Result<Distribution<T>>,
-        budget: &mut Budget,
     ) -> Result<()> {
         if self.moves[number].is_none() {
             let roll = step(&self.states[number])?;
-            self.moves[number] = Some(self.moves_to(roll, budget)?);
+            self.moves[number] = Some(self.moves_to(roll)?);
         }
         Ok(())
     }
@@ -98,16 +96,15 @@ impl<T: Ord + Clone> Graph<T> {
         &self,
         numbers: &[usize],
         weights: &Weights,
-        budget: &mut Budget,
     ) -> Result<Distribution<T>> {
-        budget.check_memory(cost!(weights.bytes(), 2))?;
+        budget::check_memory(cost!(weights.bytes(), 2))?;
         let mut order: Vec<_> = (0..numbers.len()).collect();
         order.sort_by_key(|&row| self.state(numbers[row]));
         let outcomes = order
             .iter()
             .map(|&row| self.state(numbers[row]).clone())
             .collect();
-        Distribution::from_table_within(outcomes, weights.select(order.into_iter()), budget)
+        Distribution::from_table_within(outcomes, weights.select(order.into_iter()))
     }
 
     fn number(&mut self, state: &T) -> usize {

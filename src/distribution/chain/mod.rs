@@ -8,7 +8,7 @@ mod rounds;
 mod stopping;
 
 use super::Distribution;
-use crate::limits::Budget;
+use crate::limits::budget;
 use crate::{Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -36,7 +36,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn repeat(&self, times: u32, step: impl FnMut(&T) -> Result<Self>) -> Result<Self> {
-        rounds::repeat(self, times, step, &mut Budget::ceiling())
+        budget::ceiling(|| rounds::repeat(self, times, step))
     }
 
     /// Starts from a roll of `self`, and replaces the state by a roll of `step(state)` until `stop`
@@ -73,7 +73,7 @@ impl<T: Ord + Clone> Distribution<T> {
         stop: impl FnMut(&T) -> bool,
         step: impl FnMut(&T) -> Result<Self>,
     ) -> Result<Stopped<T>> {
-        stopping::repeat_until(self, stop, step, &mut Budget::ceiling())
+        budget::ceiling(|| stopping::repeat_until(self, stop, step))
     }
 
     /// The total of `count` rolls whose faces are not numbers: `add` puts each face into the total

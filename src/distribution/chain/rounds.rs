@@ -6,10 +6,9 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::graph::{Graph, Moves};
-use crate::gcd::lcm;
 use crate::kernel::Weights;
-use crate::limbs::{self, width_of};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::{lcm, limbs, width_of};
 use crate::{Distribution, Result};
 
 const STEPS_PER_ROUND: u64 = 400;
@@ -30,18 +29,17 @@ pub(super) fn repeat<T: Ord + Clone>(
     start: &Distribution<T>,
     times: u32,
     mut step: impl FnMut(&T) -> Result<Distribution<T>>,
-    budget: &mut Budget,
 ) -> Result<Distribution<T>> {
     let mut graph = Graph::new();
     let mut spread = Spread {
-        states: graph.moves_to(start.clone(), budget)?.targets,
+        states: graph.moves_to(start.clone())?.targets,
         weights: start.table().clone(),
         total: start.total_weight(),
     };
     let mut rows = Vec::new();
     for round in 0..times {
         for &state in &spread.states {
-            graph.expand(state, &mut step, budget)?;
+            graph.expand(state, &mut step)?;
         }
         rows.resize(graph.len(), 0);
         let moves: Vec<_> = spread
@@ -49,35 +47,29 @@ pub(super) fn repeat<T: Ord + Clone>(
             .iter()
             .flat_map(|&state| &graph.moves[state])
             .collect();
-        let spent = budget.spent();
-        let next = budget.holding(spread.weights.bytes(), |budget| {
-            spread.advanced(&moves, &mut rows, budget)
+        let spent = budget::spent();
+        let next = manual::holding(spread.weights.bytes(), || {
+            spread.advanced(&moves, &mut rows)
         })?;
         if spread.has_the_odds_of(&next, &rows) {
             break;
         }
         spread = next;
         if round >= ROUNDS_BEFORE_FORECAST && spent >= STEPS_BEFORE_FORECAST {
-            budget
-                .check_steps(cost!(times - round - 1, budget.spent() - spent))
+            budget::check_steps(cost!(times - round - 1, budget::spent() - spent))
                 .map_err(|error| error.context(format_args!("repeating {times} times")))?;
         }
     }
-    graph.distribution(&spread.states, &spread.weights, budget)
+    graph.distribution(&spread.states, &spread.weights)
 }
 
 impl Spread {
     /// The spread after each state makes its moves. Sets `rows[state]` for each state in it.
-    fn advanced(
-        &self,
-        moves: &[&Moves],
-        rows: &mut [usize],
-        budget: &mut Budget,
-    ) -> Result<Spread> {
+    fn advanced(&self, moves: &[&Moves], rows: &mut [usize]) -> Result<Spread> {
         let (mut states, mut scale) = (Vec::new(), BigUint::one());
         for (index, out) in moves.iter().enumerate() {
             if index == 0 || out.total() != moves[index - 1].total() {
-                budget.spend(cost!(width_of(&scale) + 20, width_of(out.total()), 5))?;
+                budget::spend(cost!(width_of(&scale) + 20, width_of(out.total()), 5))?;
                 scale = lcm(&scale, out.total());
             }
             for &target in &out.targets {
@@ -90,11 +82,11 @@ impl Spread {
         }
         let total = &self.total * &scale;
         let width = width_of(&total);
-        budget.spend(STEPS_PER_ROUND)?;
-        let mut weights = Weights::zeros_within(states.len() as u64, width, budget)?;
+        budget::spend(STEPS_PER_ROUND)?;
+        let mut weights = Weights::zeros_within(states.len() as u64, width)?;
         let mut scaled = vec![0; width];
         for (out, mut weight) in moves.iter().zip(self.weights.rows()) {
-            budget.spend(
+            budget::spend(
                 cost!(out.targets.len() + 1, width + 8, width_of(&scale)) + STEPS_PER_STATE,
             )?;
             if *out.total() != scale {

@@ -13,23 +13,22 @@ use super::cycles::{Passage, pass_through};
 use super::flow::Flow;
 use super::graph::{Graph, Moves};
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::Budget;
+use crate::limits::manual;
+use crate::num::limbs;
 use crate::{Distribution, Error, Result};
 
 pub(super) fn repeat_until<T: Ord + Clone>(
     start: &Distribution<T>,
     mut stop: impl FnMut(&T) -> bool,
     mut step: impl FnMut(&T) -> Result<Distribution<T>>,
-    budget: &mut Budget,
 ) -> Result<Stopped<T>> {
     let mut graph = Graph::new();
-    let entry = graph.moves_to(start.clone(), budget)?;
+    let entry = graph.moves_to(start.clone())?;
     let mut next = 0;
     while next < graph.len() {
         if !stop(graph.state(next)) {
             let roll = step(graph.state(next))?;
-            let moves = graph.moves_to(roll, budget).map_err(|error| {
+            let moves = graph.moves_to(roll).map_err(|error| {
                 error.context("the chain may never stop, or its state may count without end")
             })?;
             graph.moves[next] = Some(moves);
@@ -57,25 +56,21 @@ pub(super) fn repeat_until<T: Ord + Clone>(
         flows.arrive(
             state,
             Flow::new(limbs::to_big(weight), entry.total().clone()),
-            budget,
         )?;
     }
     for members in components {
-        flows.leave(&members, moves, budget)?;
+        flows.leave(&members, moves)?;
     }
 
     let finals: Vec<_> = (0..moves.len())
         .filter(|&state| moves[state].is_none())
         .collect();
-    let arrived: Vec<_> = finals
-        .iter()
-        .map(|&state| flows.take(state, budget))
-        .collect();
-    let weights = Weights::from_naturals(&Flow::on_one_denominator(&arrived, budget)?.0);
+    let arrived: Vec<_> = finals.iter().map(|&state| flows.take(state)).collect();
+    let weights = Weights::from_naturals(&Flow::on_one_denominator(&arrived)?.0);
     drop(arrived);
     Ok(Stopped {
-        distribution: graph.distribution(&finals, &weights, budget)?,
-        expected_steps: flows.steps.into_fraction(budget)?,
+        distribution: graph.distribution(&finals, &weights)?,
+        expected_steps: flows.steps.into_fraction()?,
     })
 }
 
@@ -95,41 +90,32 @@ struct Flows {
 }
 
 impl Flows {
-    fn arrive(&mut self, state: usize, flow: Flow, budget: &mut Budget) -> Result<()> {
-        budget.release(self.arrived[state].bytes());
-        self.arrived[state].add(flow, budget)?;
-        budget.hold(self.arrived[state].bytes())
+    fn arrive(&mut self, state: usize, flow: Flow) -> Result<()> {
+        manual::release(self.arrived[state].bytes());
+        self.arrived[state].add(flow)?;
+        manual::hold(self.arrived[state].bytes())
     }
 
-    fn take(&mut self, state: usize, budget: &mut Budget) -> Flow {
-        budget.release(self.arrived[state].bytes());
+    fn take(&mut self, state: usize) -> Flow {
+        manual::release(self.arrived[state].bytes());
         take(&mut self.arrived[state])
     }
 
     /// Passes all that has entered a component on to the states after it.
-    fn leave(
-        &mut self,
-        members: &[usize],
-        moves: &[Option<Moves>],
-        budget: &mut Budget,
-    ) -> Result<()> {
+    fn leave(&mut self, members: &[usize], moves: &[Option<Moves>]) -> Result<()> {
         let inside: Vec<_> = members.iter().flat_map(|&state| &moves[state]).collect();
         let (entered, passage) = if let (&[state], &[out]) = (members, &inside[..]) {
-            (self.take(state, budget), Passage::from_state(state, out))
+            (self.take(state), Passage::from_state(state, out))
         } else {
-            let arrived: Vec<_> = members
-                .iter()
-                .map(|&state| self.take(state, budget))
-                .collect();
-            let (entries, denom) = Flow::on_one_denominator(&arrived, budget)?;
+            let arrived: Vec<_> = members.iter().map(|&state| self.take(state)).collect();
+            let (entries, denom) = Flow::on_one_denominator(&arrived)?;
             let entered = Flow::new(entries.iter().sum::<BigUint>(), denom);
-            (entered, pass_through(members, &inside, entries, budget)?)
+            (entered, pass_through(members, &inside, entries)?)
         };
         let total = passage.total();
-        self.steps
-            .add(entered.times(&passage.steps, &total, budget)?, budget)?;
+        self.steps.add(entered.times(&passage.steps, &total)?)?;
         for (target, weight) in passage.exits {
-            self.arrive(target, entered.times(&weight, &total, budget)?, budget)?;
+            self.arrive(target, entered.times(&weight, &total)?)?;
         }
         Ok(())
     }

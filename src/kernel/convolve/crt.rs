@@ -20,7 +20,7 @@ use num_traits::One;
 
 use super::lanes::{LANES, Lanes};
 use super::primes::{MOST_PRIMES, PRIME_BITS, balanced, inverse_mod, mul_mod, prime};
-use crate::limbs;
+use crate::num::limbs;
 
 /// Pieces start at multiples of this many bits.
 pub(super) const COLUMN_BITS: u64 = 32;

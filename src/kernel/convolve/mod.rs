@@ -31,8 +31,8 @@ mod window;
 
 use super::{Shape, Weights};
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::width_for;
 use lanes::with_fastest_lanes;
 use plan::{Plan, SETUP_STEPS};
 
@@ -47,11 +47,11 @@ pub(crate) fn convolution_steps(a: Shape, b: Shape) -> u64 {
 ///
 /// Where the fastest method needs more scratch memory than the budget has, a slower one is
 /// taken and charged.
-pub(crate) fn convolve(a: &Weights, b: &Weights, budget: &mut Budget) -> Result<Weights> {
+pub(crate) fn convolve(a: &Weights, b: &Weights) -> Result<Weights> {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
     let (long_shape, short_shape) = (long.shape(), short.shape());
     let len = long.len() + short.len() - 1;
-    let width = limbs::width_for(product_bits(long_shape, short_shape));
+    let width = width_for(product_bits(long_shape, short_shape));
     // A product of palindromes is a palindrome, so its first half is enough.
     let is_palindrome = short.is_palindrome() && long.is_palindrome();
     let rows = if is_palindrome { len.div_ceil(2) } else { len } as u64;
@@ -61,15 +61,15 @@ pub(crate) fn convolve(a: &Weights, b: &Weights, budget: &mut Budget) -> Result<
         [_, true] => Method::Window(long, short.len()),
         [true, _] => Method::Window(short, long.len()),
         _ => {
-            let charge = |budget: &mut Budget| charge(long_shape, short_shape, budget);
-            let plan = budget.holding(cost!(rows, width, 8), charge)?;
+            let charge = || charge(long_shape, short_shape);
+            let plan = manual::holding(cost!(rows, width, 8), charge)?;
             plan.map_or(Method::Schoolbook, Method::Modular)
         }
     };
     if let Method::Window(..) = method {
-        budget.spend(window::steps(rows, width))?;
+        budget::spend(window::steps(rows, width))?;
     }
-    let mut product = Weights::zeros_within(rows, width, budget)?;
+    let mut product = Weights::zeros_within(rows, width)?;
     match method {
         Method::Window(weights, sides) => window::multiply(weights, sides, &mut product),
         Method::Schoolbook => schoolbook::multiply(sides[0], sides[1], &mut product),
@@ -92,21 +92,21 @@ enum Method<'a> {
 }
 
 /// Picks the cheapest plan whose scratch memory fits, or schoolbook, and spends its steps.
-fn charge(long: Shape, short: Shape, budget: &mut Budget) -> Result<Option<Plan>> {
+fn charge(long: Shape, short: Shape) -> Result<Option<Plan>> {
     let schoolbook = (
         schoolbook::steps(long, short),
         schoolbook::bytes(long, short),
     );
     let needs = |plan: Option<Plan>| plan.map_or(schoolbook, |plan| (plan.steps, plan.bytes));
     let mut plan = cheapest_plan(long, short, |_| true);
-    if let Err(too_much_memory) = budget.check_memory(needs(plan).1) {
-        plan = cheapest_plan(long, short, |plan| budget.check_memory(plan.bytes).is_ok());
+    if let Err(too_much_memory) = budget::check_memory(needs(plan).1) {
+        plan = cheapest_plan(long, short, |plan| budget::check_memory(plan.bytes).is_ok());
         let (steps, bytes) = needs(plan);
-        if budget.check_steps(steps).is_err() || budget.check_memory(bytes).is_err() {
+        if budget::check_steps(steps).is_err() || budget::check_memory(bytes).is_err() {
             return Err(too_much_memory);
         }
     }
-    budget.spend(needs(plan).0)?;
+    budget::spend(needs(plan).0)?;
     Ok(plan)
 }
 

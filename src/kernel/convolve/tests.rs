@@ -10,17 +10,15 @@ use super::primes::{MOST_PRIMES, PRIME_BITS};
 use super::*;
 use crate::Limits;
 use crate::kernel::testing::{Fill, fill, numbers, plain_product, weights};
-use crate::testing::seeded;
+use crate::num::limbs;
+use crate::num::testing::seeded;
 
 fn shape(len: u64, bits: u64) -> Shape {
     Shape { len, bits }
 }
 
 fn zeros_for(long: &Weights, short: &Weights, rows: usize) -> Weights {
-    Weights::zeros(
-        rows,
-        limbs::width_for(product_bits(long.shape(), short.shape())),
-    )
+    Weights::zeros(rows, width_for(product_bits(long.shape(), short.shape())))
 }
 
 /// Runs one plan on every kind of lanes, for the whole product and for its first half.
@@ -80,12 +78,12 @@ proptest! {
     ) {
         let b = if is_square { a } else { b };
         let (a, b) = (weights(a.0, a.1, a.2), weights(b.0, b.1, b.2));
-        let budget = &mut Budget::ceiling();
-        let product = convolve(&a, &b, budget).unwrap();
+        let start = budget::spent();
+        let product = convolve(&a, &b).unwrap();
         prop_assert_eq!(numbers(&product), plain_product(&numbers(&a), &numbers(&b)));
         let predicted = convolution_steps(a.shape(), b.shape());
         if a.shape().bits > 1 && b.shape().bits > 1 {
-            prop_assert!((predicted..=predicted + product.bytes()).contains(&budget.spent()));
+            prop_assert!((predicted..=predicted + product.bytes()).contains(&(budget::spent() - start)));
         }
     }
 
@@ -100,10 +98,11 @@ proptest! {
         for (index, row) in other.rows().enumerate() {
             limbs::add(padded.row_mut(index), row);
         }
-        let (die, budget) = (weights(sides, 1, Fill::Ones), &mut Budget::ceiling());
-        let product = convolve(&padded, &die, budget).unwrap();
+        let die = weights(sides, 1, Fill::Ones);
+        let start = budget::spent();
+        let product = convolve(&padded, &die).unwrap();
         prop_assert_eq!(numbers(&product), plain_product(&numbers(&other), &numbers(&die)));
-        prop_assert!(budget.spent() <= 2 * product.bytes());
+        prop_assert!(budget::spent() - start <= 2 * product.bytes());
     }
 
     #[test]
@@ -173,7 +172,7 @@ fn both_sides_of_the_switch_to_transforms_are_right() {
         for (long, short) in [shapes(switch - 1), shapes(switch)] {
             let a = weights(long.len as usize, long.bits, Fill::Random(switch));
             let b = weights(short.len as usize, short.bits, Fill::Ones);
-            let product = convolve(&a, &b, &mut Budget::ceiling()).unwrap();
+            let product = convolve(&a, &b).unwrap();
             assert!(numbers(&product) == plain_product(&numbers(&a), &numbers(&b)));
         }
     }
@@ -199,7 +198,7 @@ fn long_products_have_the_right_value_at_a_point() {
             weights(a.0, a.1, Fill::Random(7)),
             weights(b.0, b.1, Fill::Random(8)),
         );
-        let product = convolve(&a, &b, &mut Budget::ceiling()).unwrap();
+        let product = convolve(&a, &b).unwrap();
         assert_eq!(value(&product), value(&a) * value(&b) % &modulus);
     }
 }
@@ -209,7 +208,7 @@ fn scratch_memory_is_charged() {
     let a = weights(300, 128, Fill::Random(3));
     let fastest = convolution_steps(a.shape(), a.shape());
     let product_bytes = 599 * 5 * 8;
-    let within = |limits: Limits| convolve(&a, &a, &mut Budget::new(limits));
+    let within = |limits: Limits| limits.run(|| convolve(&a, &a));
     let tight = Limits::new().memory(product_bytes + 10_000);
     assert_eq!(within(tight).unwrap(), within(Limits::new()).unwrap());
     for limits in [tight.steps(2 * fastest), tight.memory(product_bytes + 100)] {

@@ -19,7 +19,7 @@ pub(super) fn is_shared(_vectors: usize) -> bool {
 pub(super) fn join(vectors: usize, a: impl FnOnce() + Send, b: impl FnOnce() + Send) {
     if is_shared(vectors) {
         #[cfg(feature = "parallel")]
-        return rayon::join(a, b).0;
+        return crate::limits::budget::detached(|| rayon::join(a, b).0);
     }
     a();
     b();

@@ -1,8 +1,8 @@
 //! Adding a fair die, whose weights are all 1: each row is the sum of a window that slides by one.
 
 use crate::kernel::Weights;
-use crate::limbs;
 use crate::limits::cost;
+use crate::num::limbs;
 
 /// Whether `weights`, whose widest has `bits` bits, are all 1.
 pub(super) fn is_fair(weights: &Weights, bits: u64) -> bool {

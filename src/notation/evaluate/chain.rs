@@ -5,10 +5,9 @@ use num_traits::One;
 
 use super::polynomial::{Most, Polynomial, Term};
 use crate::error::checked_outcome;
-use crate::limbs::width_for;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 use crate::notation::syntax::{Condition, Scoring};
-use crate::powers::{checked_power, power_bits};
+use crate::num::{checked_power, power_bits, width_for};
 use crate::{Distribution, Error, Fraction, Result};
 
 /// Which rolls the odds are taken over.
@@ -36,7 +35,6 @@ impl Chain {
         penetrates: bool,
         depth: u32,
         rolls: Rolls,
-        budget: &mut Budget,
     ) -> Result<Chain> {
         const STEPS_PER_FACE: u64 = 60;
         if die.support().iter().all(|face| on.matches(face)) {
@@ -46,9 +44,9 @@ impl Chain {
         }
         let penalty = i64::from(penetrates && depth > 0);
         checked_outcome(i128::from(*die.lowest()) - i128::from(penalty))?;
-        budget.spend(cost!(die.support().len(), STEPS_PER_FACE))?;
-        budget.check_memory(cost!(die.bytes(), 6))?;
-        budget.check_steps(cost!(
+        budget::spend(cost!(die.support().len(), STEPS_PER_FACE))?;
+        budget::check_memory(cost!(die.bytes(), 6))?;
+        budget::check_steps(cost!(
             depth,
             width_for(power_bits(die.total(), depth.into()))
         ))?;
@@ -84,31 +82,29 @@ impl Chain {
     }
 
     /// The weight of all the rolls in [`Self::polynomial`], before any are left out for their marks.
-    pub(super) fn total(&self, budget: &mut Budget) -> Result<BigUint> {
-        let all = checked_power(self.die.total(), self.most_dice(), budget)?;
+    pub(super) fn total(&self) -> Result<BigUint> {
+        let all = checked_power(self.die.total(), self.most_dice())?;
         if self.rolls == Rolls::All {
             return Ok(all);
         }
         let explodes = self.die.weight_that(|face| self.on.matches(face));
-        Ok(all - checked_power(&explodes, self.most_dice(), budget)?)
+        Ok(all - checked_power(&explodes, self.most_dice())?)
     }
 
     /// The sum of the scores of all its dice.
-    pub(super) fn score(&self, scoring: &Scoring, budget: &mut Budget) -> Result<Distribution> {
-        budget.holding(self.bytes(), |budget| {
+    pub(super) fn score(&self, scoring: &Scoring) -> Result<Distribution> {
+        manual::holding(self.bytes(), || {
             if scoring.scores_face_value() && self.rolls == Rolls::All {
                 let explodes = |face: &i64| self.on.matches(face);
-                return self
-                    .die
-                    .explode_within(self.depth, self.penalty, explodes, budget);
+                return self.die.explode_within(self.depth, self.penalty, explodes);
             }
             let term_of = |face| Term {
                 score: scoring.score(face),
                 ..Term::default()
             };
             let (low, high, both) = (0, 0, 0);
-            let scores = self.polynomial(term_of, Most { low, high, both }, budget)?;
-            Ok(scores.into_scores(budget)?.0)
+            let scores = self.polynomial(term_of, Most { low, high, both })?;
+            Ok(scores.into_scores()?.0)
         })
     }
 
@@ -121,26 +117,25 @@ impl Chain {
         &self,
         term_of: impl Fn(i64) -> Term,
         most: Most,
-        budget: &mut Budget,
     ) -> Result<Polynomial> {
-        let faces = |explodes: bool, penalty: i64, budget: &mut Budget| {
+        let faces = |explodes: bool, penalty: i64| {
             let term_of =
                 |face| (self.on.matches(&face) == explodes).then(|| term_of(face - penalty));
-            Polynomial::of_faces(&self.die, term_of, budget)
+            Polynomial::of_faces(&self.die, term_of)
         };
-        let mut stands = faces(false, self.penalty, budget)?;
-        let mut explodes = faces(true, self.penalty, budget)?;
+        let mut stands = faces(false, self.penalty)?;
+        let mut explodes = faces(true, self.penalty)?;
         let (mut rest, mut unrolled) = (Polynomial::one(), BigUint::one());
         for left in 0..=self.depth {
             if left == self.depth && self.penalty != 0 {
-                (stands, explodes) = (faces(false, 0, budget)?, faces(true, 0, budget)?);
+                (stands, explodes) = (faces(false, 0)?, faces(true, 0)?);
             }
             let pairs = [
                 (&stands, &Polynomial::constant(&unrolled)),
                 (&explodes, &rest),
             ];
             let is_cut = left == 0 && self.rolls == Rolls::Uncut;
-            rest = Polynomial::products(&pairs[..if is_cut { 1 } else { 2 }], most, budget)?;
+            rest = Polynomial::products(&pairs[..if is_cut { 1 } else { 2 }], most)?;
             unrolled *= self.die.total();
         }
         Ok(rest)

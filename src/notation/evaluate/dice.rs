@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::chain::{Chain, Rolls};
 use super::value::Value;
 use super::{exploded_pool, selection};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
 use crate::notation::syntax::{Condition, Dice, Rolling, Scoring, Selection};
 use crate::{Distribution, Fraction, Result};
 
@@ -28,20 +28,15 @@ enum Form {
 }
 
 impl<'a> PreparedDie<'a> {
-    pub(super) fn new(
-        dice: &'a Dice,
-        depth: u32,
-        rolls: Rolls,
-        budget: &mut Budget,
-    ) -> Result<Self> {
+    pub(super) fn new(dice: &'a Dice, depth: u32, rolls: Rolls) -> Result<Self> {
         let scoring = &dice.scoring;
-        let faces = listed(&dice.faces, budget)?;
+        let faces = listed(&dice.faces)?;
         let top = Condition::Equal(*faces.highest());
-        let die = rerolled(faces, &dice.rolling, budget)?;
-        let single = |die: Distribution, budget: &mut Budget| match scoring.selection {
+        let die = rerolled(faces, &dice.rolling)?;
+        let single = |die: Distribution| match scoring.selection {
             Selection::All if scoring.scores_face_value() => Ok(Form::Score(die)),
-            Selection::All => budget.holding(die.bytes(), |budget| {
-                let score = die.map_within(|&face| Ok(scoring.score(face)), budget)?;
+            Selection::All => manual::holding(die.bytes(), || {
+                let score = die.map_within(|&face| Ok(scoring.score(face)))?;
                 Ok(Form::Score(score))
             }),
             _ => Ok(Form::Single(die)),
@@ -51,15 +46,15 @@ impl<'a> PreparedDie<'a> {
             die.support().iter().any(|face| on.matches(face))
         });
         let (form, explodes) = match explosion {
-            None => (single(die, budget)?, None),
+            None => (single(die)?, None),
             Some(explosion) => {
                 let on = explosion.on.unwrap_or(top);
-                let chain = Chain::new(die, on, explosion.penetrates, depth, rolls, budget)?;
+                let chain = Chain::new(die, on, explosion.penetrates, depth, rolls)?;
                 let explodes = chain.explosion_chance();
                 let form = if explosion.compounds {
-                    single(chain.score(&Scoring::default(), budget)?, budget)?
+                    single(chain.score(&Scoring::default())?)?
                 } else if scoring.selection == Selection::All {
-                    Form::Score(chain.score(scoring, budget)?)
+                    Form::Score(chain.score(scoring)?)
                 } else {
                     Form::Exploding(chain)
                 };
@@ -74,57 +69,45 @@ impl<'a> PreparedDie<'a> {
         })
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        match &self.form {
-            Form::Score(die) | Form::Single(die) => die.bytes(),
-            Form::Exploding(chain) => chain.bytes(),
-        }
-    }
-
     /// The chance that the depth does not stop this die. `None` if it never explodes.
-    pub(super) fn uncut_chance(&self, budget: &mut Budget) -> Result<Option<Fraction>> {
+    pub(super) fn uncut_chance(&self) -> Result<Option<Fraction>> {
         let Some(explodes) = &self.explodes else {
             return Ok(None);
         };
-        let stopped = explodes.power_within(u64::from(self.depth) + 1, budget)?;
+        let stopped = explodes.power_within(u64::from(self.depth) + 1)?;
         Ok(Some(1 - stopped))
     }
 
     /// The score of `count` such dice. No count is negative.
-    pub(super) fn roll(&self, count: &Distribution, budget: &mut Budget) -> Result<Value> {
+    pub(super) fn roll(&self, count: &Distribution) -> Result<Value> {
         let roll = match (&self.form, count.support()) {
             (Form::Score(score), &[count]) => {
-                budget.check_memory(cost!(score.support().len(), 8))?;
-                budget.spend(cost!(score.support().len(), 8))?;
+                budget::check_memory(cost!(score.support().len(), 8))?;
+                budget::spend(cost!(score.support().len(), 8))?;
                 return Ok(Value::sum_of(score.clone(), count.unsigned_abs()));
             }
-            (Form::Score(score), _) => score.sum_of_rolled_within(count, budget),
-            (Form::Single(die), _) => count.and_then_within(
-                |count, budget| selection::dice(die, count.unsigned_abs(), self.scoring, budget),
-                budget,
-            ),
-            (Form::Exploding(chain), _) => count.and_then_within(
-                |count, budget| {
-                    exploded_pool::score(chain, count.unsigned_abs(), self.scoring, budget)
-                },
-                budget,
-            ),
+            (Form::Score(score), _) => score.sum_of_rolled_within(count),
+            (Form::Single(die), _) => count
+                .and_then_within(|count| selection::dice(die, count.unsigned_abs(), self.scoring)),
+            (Form::Exploding(chain), _) => count.and_then_within(|count| {
+                exploded_pool::score(chain, count.unsigned_abs(), self.scoring)
+            }),
         };
         roll.map(Value::from)
     }
 }
 
-pub(super) fn checked_count(count: Value, budget: &mut Budget) -> Result<Distribution> {
-    let count = count.into_whole(budget)?;
+pub(super) fn checked_count(count: Value) -> Result<Distribution> {
+    let count = count.into_whole()?;
     count.check_is_count()?;
     Ok(count)
 }
 
 /// The odds of a die with these faces, which may overlap.
-fn listed(ranges: &[RangeInclusive<i64>], budget: &mut Budget) -> Result<Distribution> {
+fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
     const STEPS_PER_FACE: u64 = 14;
     const STEPS_PER_RANGE: u64 = 100;
-    budget.spend(cost!(ranges.len(), STEPS_PER_RANGE))?;
+    budget::spend(cost!(ranges.len(), STEPS_PER_RANGE))?;
     let ends = |range: &RangeInclusive<i64>| {
         [
             (i128::from(*range.start()), 1),
@@ -147,8 +130,8 @@ fn listed(ranges: &[RangeInclusive<i64>], budget: &mut Budget) -> Result<Distrib
             .map(|(run, _)| run.end - run.start)
             .sum::<i128>()
     );
-    Distribution::<i64>::check_size(len, 1, budget)?;
-    budget.spend(cost!(len, STEPS_PER_FACE))?;
+    Distribution::<i64>::check_size(len, 1)?;
+    budget::spend(cost!(len, STEPS_PER_FACE))?;
     let mut faces = Vec::with_capacity(len as usize);
     for (run, _) in &runs {
         faces.extend(run.start as i64..=(run.end - 1) as i64);
@@ -156,7 +139,7 @@ fn listed(ranges: &[RangeInclusive<i64>], budget: &mut Budget) -> Result<Distrib
     if runs.iter().all(|(_, copies)| *copies == runs[0].1) {
         return Ok(Distribution::uniform(faces));
     }
-    budget.spend(cost!(len, STEPS_PER_FACE))?;
+    budget::spend(cost!(len, STEPS_PER_FACE))?;
     let mut counts = Vec::with_capacity(faces.len());
     for (run, copies) in runs {
         counts.extend(run.map(|_| copies));
@@ -164,19 +147,19 @@ fn listed(ranges: &[RangeInclusive<i64>], budget: &mut Budget) -> Result<Distrib
     Ok(Distribution::from_counts(faces, counts))
 }
 
-fn rerolled(mut die: Distribution, rolling: &Rolling, budget: &mut Budget) -> Result<Distribution> {
+fn rerolled(mut die: Distribution, rolling: &Rolling) -> Result<Distribution> {
     const STEPS_PER_FACE: usize = 30;
     let len = die.support().len();
     if let Some(on) = rolling.reroll_once {
-        budget.spend(cost!(len, STEPS_PER_FACE))?;
-        die = budget.holding(die.bytes(), |budget| {
-            die.reroll_within(1, |face| on.matches(face), budget)
+        budget::spend(cost!(len, STEPS_PER_FACE))?;
+        die = manual::holding(die.bytes(), || {
+            die.reroll_within(1, |face| on.matches(face))
         })?;
     }
     if rolling.reroll.is_empty() {
         return Ok(die);
     }
-    budget.spend(cost!(len, STEPS_PER_FACE + 2 * rolling.reroll.len()))?;
-    budget.check_memory(cost!(die.bytes(), 4))?;
+    budget::spend(cost!(len, STEPS_PER_FACE + 2 * rolling.reroll.len()))?;
+    budget::check_memory(cost!(die.bytes(), 4))?;
     die.reroll_until(|face| !rolling.reroll.iter().any(|on| on.matches(face)))
 }

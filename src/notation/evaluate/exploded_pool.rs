@@ -24,32 +24,26 @@ use super::chain::Chain;
 use super::polynomial::{Most, Polynomial, Term};
 use crate::distribution::Tally;
 use crate::error::checked_outcome;
-use crate::gcd::gcd_steps;
 use crate::kernel::{Weights, binomials};
-use crate::limbs::{self, width_for, width_of};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual, prices};
 use crate::notation::syntax::{Scoring, Selection};
-use crate::powers::{checked_power, power_bits};
+use crate::num::Weight;
+use crate::num::{checked_power, limbs, power_bits, width_for, width_of};
 use crate::{Distribution, Result};
 
 /// The score of `count` chains.
-pub(super) fn score(
-    chain: &Chain,
-    count: u64,
-    scoring: &Scoring,
-    budget: &mut Budget,
-) -> Result<Distribution> {
+pub(super) fn score(chain: &Chain, count: u64, scoring: &Scoring) -> Result<Distribution> {
     let most_dice = cost!(count, chain.most_dice());
     let most_kept = scoring.selection.kept(most_dice);
     if most_kept == 0 {
         return Ok(Distribution::constant(0));
     }
     if most_kept == most_dice {
-        return chain.score(scoring, budget)?.sum_of_within(count, budget);
+        return chain.score(scoring)?.sum_of_within(count);
     }
     // This refuses long before a number of dice could overflow the sums below.
-    let total = checked_power(&chain.total(budget)?, count, budget)?;
-    budget.check_steps(gcd_steps(width_of(&total)))?;
+    let total = checked_power(&chain.total()?, count)?;
+    budget::check_steps(prices::gcd(width_of(&total)))?;
     let from_top = matches!(
         scoring.selection,
         Selection::Highest(_) | Selection::Drop { lowest: 0, .. }
@@ -57,15 +51,15 @@ pub(super) fn score(
     let mut pool = ExplodedPool {
         chain,
         count,
-        levels: Levels::new(chain, scoring, from_top, budget)?,
+        levels: Levels::new(chain, scoring, from_top)?,
         sums: Tally::new(&(&total << 64)),
     };
-    budget.holding(pool.levels.bytes(), |budget| match scoring.selection {
-        Selection::Drop { highest, lowest } if from_top => pool.drop(highest, lowest, budget),
-        Selection::Drop { highest, lowest } => pool.drop(lowest, highest, budget),
-        _ => pool.keep(most_kept, budget),
+    manual::holding(pool.levels.bytes(), || match scoring.selection {
+        Selection::Drop { highest, lowest } if from_top => pool.drop(highest, lowest),
+        Selection::Drop { highest, lowest } => pool.drop(lowest, highest),
+        _ => pool.keep(most_kept),
     })?;
-    finish(pool.sums, &total, budget)
+    finish(pool.sums, &total)
 }
 
 /// Runs of neighbouring faces with equal scores, numbered from the end where dice are selected.
@@ -76,9 +70,9 @@ struct Levels {
 }
 
 impl Levels {
-    fn new(chain: &Chain, scoring: &Scoring, from_top: bool, budget: &mut Budget) -> Result<Self> {
-        budget.check_memory(cost!(chain.bytes(), 6))?;
-        budget.spend(cost!(chain.bytes(), 3))?;
+    fn new(chain: &Chain, scoring: &Scoring, from_top: bool) -> Result<Self> {
+        budget::check_memory(cost!(chain.bytes(), 6))?;
+        budget::spend(cost!(chain.bytes(), 3))?;
         let faces = chain.counted_faces().into_iter();
         let mut runs: Vec<_> = faces.map(|face| (face, scoring.score(face))).collect();
         runs.dedup_by_key(|run| run.1);
@@ -138,7 +132,7 @@ struct ExplodedPool<'a> {
 }
 
 impl ExplodedPool<'_> {
-    fn keep(&mut self, kept: u64, budget: &mut Budget) -> Result<()> {
+    fn keep(&mut self, kept: u64) -> Result<()> {
         for boundary in 0..=self.levels.len() {
             let term_of = |level| match level < boundary {
                 true => Term {
@@ -155,10 +149,10 @@ impl ExplodedPool<'_> {
                 Some((after.map_or(0, score), Sign::Plus)),
                 before.map(|level| (score(level), Sign::Minus)),
             ];
-            for rolls in self.power(term_of, [kept - 1, 0], budget)? {
+            for rolls in self.power(term_of, [kept - 1, 0])? {
                 let missing = i128::from(kept - rolls.marks[0]);
                 for (fill, sign) in fills.into_iter().flatten() {
-                    self.add(&rolls, missing * fill, sign, |_| true, budget)?;
+                    self.add(&rolls, missing * fill, sign, |_| true)?;
                 }
             }
         }
@@ -166,7 +160,7 @@ impl ExplodedPool<'_> {
     }
 
     /// Drops `near` dice, at least one, from the first levels and `far` dice from the last.
-    fn drop(&mut self, near: u64, far: u64, budget: &mut Budget) -> Result<()> {
+    fn drop(&mut self, near: u64, far: u64) -> Result<()> {
         let len = self.levels.len();
         for start in 0..=len {
             for end in if far == 0 { len } else { start }..=len {
@@ -178,8 +172,8 @@ impl ExplodedPool<'_> {
                         false => 0,
                     },
                 };
-                for rolls in self.power(term_of, [near - 1, far.saturating_sub(1)], budget)? {
-                    self.add_dropped(&rolls, [near, far], [start, end], budget)?;
+                for rolls in self.power(term_of, [near - 1, far.saturating_sub(1)])? {
+                    self.add_dropped(&rolls, [near, far], [start, end])?;
                 }
             }
         }
@@ -192,7 +186,6 @@ impl ExplodedPool<'_> {
         rolls: &Marked,
         [near, far]: [u64; 2],
         [start, end]: [usize; 2],
-        budget: &mut Budget,
     ) -> Result<()> {
         let (before_start, after_start) = self.levels.around(start);
         let (before_end, after_end) = self.levels.around(end);
@@ -203,7 +196,7 @@ impl ExplodedPool<'_> {
             let score = i128::from(self.levels.score(first));
             let near_excess = i128::from(near - rolls.marks[0]) * score;
             if far == 0 {
-                self.add(rolls, -near_excess, near_sign, |_| true, budget)?;
+                self.add(rolls, -near_excess, near_sign, |_| true)?;
                 continue;
             }
             for (last, far_sign) in far_sides {
@@ -217,11 +210,11 @@ impl ExplodedPool<'_> {
                     } else {
                         Sign::Minus
                     };
-                    self.add(rolls, shift, sign, |_| true, budget)?;
+                    self.add(rolls, shift, sign, |_| true)?;
                 } else if (first, last + 1) == (start, end) && first == last {
                     // Both cuts fall in one level exactly when some of its dice are left.
                     let some_left = |result: i128| result.signum() == score.signum();
-                    self.add(rolls, shift, Sign::Plus, some_left, budget)?;
+                    self.add(rolls, shift, Sign::Plus, some_left)?;
                 }
             }
         }
@@ -234,7 +227,6 @@ impl ExplodedPool<'_> {
         shift: i128,
         sign: Sign,
         counts: impl Fn(i128) -> bool,
-        budget: &mut Budget,
     ) -> Result<()> {
         for (&score, row) in rolls
             .scores
@@ -244,8 +236,11 @@ impl ExplodedPool<'_> {
         {
             let result = i128::from(score) + shift;
             if result != 0 && counts(result) {
-                self.sums
-                    .add_product((result, sign), row, &rolls.scale, budget)?;
+                self.sums.add_product(
+                    (result, sign),
+                    Weight::from_limbs(row),
+                    Weight::from_limbs(&rolls.scale),
+                )?;
             }
         }
         Ok(())
@@ -256,16 +251,11 @@ impl ExplodedPool<'_> {
     /// Split G into U, with no marks, and M. Each factor M adds a mark, so only the first few terms
     /// of Σ C(n, i)·M^i·U^(n-i) matter. Horner's rule sums those, and the power of U that they
     /// share is a plain sum of dice.
-    fn power(
-        &self,
-        term_of: impl Fn(usize) -> Term,
-        [low, high]: [u64; 2],
-        budget: &mut Budget,
-    ) -> Result<Vec<Marked>> {
-        budget.holding(self.sums.bytes(), |budget| {
+    fn power(&self, term_of: impl Fn(usize) -> Term, [low, high]: [u64; 2]) -> Result<Vec<Marked>> {
+        manual::holding(self.sums.bytes(), || {
             let most = |both| Most { low, high, both };
             let term_of = |face| term_of(self.levels.level_of(face));
-            let chain = self.chain.polynomial(term_of, most(low + high), budget)?;
+            let chain = self.chain.polynomial(term_of, most(low + high))?;
             let (unmarked, marked) = chain.split_unmarked();
             let factors = if marked.is_zero() {
                 0
@@ -277,45 +267,38 @@ impl ExplodedPool<'_> {
                 return Ok(Vec::new());
             }
             let width = width_for(power_bits(&self.count.into(), factors));
-            budget.check_memory(cost!(factors, width.saturating_add(4), 8))?;
-            budget.spend(cost!(factors, width.saturating_add(10), 10))?;
+            budget::check_memory(cost!(factors, width.saturating_add(4), 8))?;
+            budget::spend(cost!(factors, width.saturating_add(10), 10))?;
             let mut ways: Vec<_> = binomials(self.count).take(factors as usize + 1).collect();
             let mut sum = Polynomial::constant(&ways.pop().unwrap_or_default());
             let mut power = Polynomial::one();
             for (to_come, ways) in ways.iter().enumerate().rev() {
                 let most = most(low + high - to_come as u64);
-                power = Polynomial::products(&[(&power, &unmarked)], most, budget)?;
+                power = Polynomial::products(&[(&power, &unmarked)], most)?;
                 let pairs = [(&sum, &marked), (&power, &Polynomial::constant(ways))];
-                sum = Polynomial::products(&pairs, most, budget)?;
+                sum = Polynomial::products(&pairs, most)?;
             }
-            budget.holding(sum.bytes(), |budget| {
-                times_power(&sum, unmarked, others, budget)
-            })
+            manual::holding(sum.bytes(), || times_power(&sum, unmarked, others))
         })
     }
 }
 
 /// `factor · unmarked^exponent`, by its marks.
-fn times_power(
-    factor: &Polynomial,
-    unmarked: Polynomial,
-    exponent: u64,
-    budget: &mut Budget,
-) -> Result<Vec<Marked>> {
+fn times_power(factor: &Polynomial, unmarked: Polynomial, exponent: u64) -> Result<Vec<Marked>> {
     let base = if exponent == 0 {
         Polynomial::one()
     } else {
         unmarked
     };
-    let (base, base_weight) = base.into_scores(budget)?;
-    let power = base.sum_of_within(exponent, budget)?;
-    let power_weight = checked_power(&base_weight, exponent, budget)?;
+    let (base, base_weight) = base.into_scores()?;
+    let power = base.sum_of_within(exponent)?;
+    let power_weight = checked_power(&base_weight, exponent)?;
     let (mut product, mut held) = (Vec::new(), power.bytes());
     for (marks, part) in factor.by_marks() {
-        let (scores, weight) = part.into_scores(budget)?;
-        let scores = budget.holding(held, |budget| scores.add_within(&power, budget))?;
+        let (scores, weight) = part.into_scores()?;
+        let scores = manual::holding(held, || scores.add_within(&power))?;
         let width = width_of(&power_weight) + width_of(&weight);
-        budget.spend(cost!(
+        budget::spend(cost!(
             width,
             width_of(scores.total()) + width_of(&weight),
             2
@@ -332,14 +315,10 @@ fn times_power(
 }
 
 /// Carries out the subtractions. The rest of `total` scores 0, as when every die is dropped.
-fn finish(
-    mut sums: Tally<(i128, Sign)>,
-    total: &BigUint,
-    budget: &mut Budget,
-) -> Result<Distribution> {
-    sums.add_product((0, Sign::Plus), &[], &[], budget)?;
-    budget.spend(sums.bytes() / 2)?;
-    let (keys, rows) = sums.into_table();
+fn finish(mut sums: Tally<(i128, Sign)>, total: &BigUint) -> Result<Distribution> {
+    sums.add_product((0, Sign::Plus), Weight::ZERO, Weight::ZERO)?;
+    budget::spend(sums.bytes() / 2)?;
+    let (keys, rows) = sums.into_table()?;
     let mut nets: Vec<(i128, BigUint)> = Vec::new();
     for ((result, sign), row) in keys.into_iter().zip(rows.rows()) {
         match (sign, nets.last_mut()) {
@@ -358,5 +337,5 @@ fn finish(
         }
     }
     let weights = Weights::from_naturals(&weights);
-    Distribution::from_table_within(results, weights, budget)
+    Distribution::from_table_within(results, weights)
 }

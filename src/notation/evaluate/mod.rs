@@ -13,7 +13,7 @@ use self::dice::PreparedDie;
 use self::value::Value;
 use super::Options;
 use super::syntax::{Count, Dice, Op, Program, Span};
-use crate::limits::Budget;
+use crate::limits::budget;
 use crate::{Distribution, Fraction, Result};
 
 /// The steps of running any op, beside those for its outcomes.
@@ -61,14 +61,14 @@ impl Evaluation {
 
 pub(super) fn evaluate(program: &Program, options: &Options) -> Result<Evaluation> {
     let mut machine = Machine::new(program, options.depth, Rolls::All);
-    let distribution = machine.run(0..program.ops.len(), &mut Budget::new(options.limits))?;
+    let distribution = budget::question(options.limits, || machine.run(0..program.ops.len()))?;
     Ok(Evaluation {
         distribution,
         cutoff_chance: 1 - machine.uncut_chance,
     })
 }
 
-/// Runs ops on a stack of values, whose memory is held against the budget.
+/// Runs ops on a stack of values.
 struct Machine<'a> {
     program: &'a Program,
     depth: u32,
@@ -91,100 +91,86 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs the ops of one whole operand.
-    fn run(&mut self, ops: std::ops::Range<usize>, budget: &mut Budget) -> Result<Distribution> {
+    fn run(&mut self, ops: std::ops::Range<usize>) -> Result<Distribution> {
         for index in ops {
-            self.step(index, budget)
+            self.step(index)
                 .map_err(|error| error.at(self.span(index)))?;
         }
         let (value, index) = only(std::mem::take(&mut self.stack));
-        budget.release(value.bytes());
         value
-            .into_whole(budget)
+            .into_whole()
             .map_err(|error| error.at(self.span(index)))
     }
 
-    fn step(&mut self, index: usize, budget: &mut Budget) -> Result<()> {
-        budget.spend(STEPS_PER_OP)?;
+    fn step(&mut self, index: usize) -> Result<()> {
+        budget::spend(STEPS_PER_OP)?;
         let op = &self.program.ops[index];
         let first = self.stack.len() - operand_count(op);
         let mut operands = Vec::new();
         for (mut value, made_by) in self.stack.split_off(first) {
             if !Value::can_defer(op) {
                 value = value
-                    .settled(budget)
+                    .settled()
                     .map_err(|error| error.at(self.span(made_by)))?;
             }
             operands.push(value);
         }
-        let held = operands.iter().map(Value::bytes).sum();
         let result = match *op {
             Op::Number(number) => Distribution::constant(number).into(),
             Op::Decimal(ratio) => Value::Fractional(Distribution::constant(ratio)),
-            Op::Dice(ref dice) => self.roll(dice, index, operands, budget)?,
-            Op::Group { ref scoring, .. } => selection::group(operands, scoring, budget)?,
-            Op::Negate => only(operands).negated(budget)?,
-            Op::Abs => only(operands).abs(budget)?,
-            Op::Round(rounding) => only(operands).rounded(rounding, budget)?,
+            Op::Dice(ref dice) => self.roll(dice, index, operands)?,
+            Op::Group { ref scoring, .. } => selection::group(operands, scoring)?,
+            Op::Negate => only(operands).negated()?,
+            Op::Abs => only(operands).abs()?,
+            Op::Round(rounding) => only(operands).rounded(rounding)?,
             Op::Binary(operator) => {
                 let right = operands.split_off(1);
-                only(operands).combined(operator, only(right), budget)?
+                only(operands).combined(operator, only(right))?
             }
         };
-        budget.release(held);
-        budget.hold(result.bytes())?;
+        budget::check_memory(0)?;
         self.stack.push((result, index));
         Ok(())
     }
 
-    fn roll(
-        &mut self,
-        dice: &Dice,
-        index: usize,
-        operands: Vec<Value>,
-        budget: &mut Budget,
-    ) -> Result<Value> {
+    fn roll(&mut self, dice: &Dice, index: usize, operands: Vec<Value>) -> Result<Value> {
         let mut count = match dice.count {
             Count::Fixed(count) => Distribution::constant(count.cast_signed()),
-            Count::Rolled { .. } => dice::checked_count(only(operands), budget)?,
+            Count::Rolled { .. } => dice::checked_count(only(operands))?,
         };
-        let die = PreparedDie::new(dice, self.depth, self.rolls, budget)?;
-        budget.holding(die.bytes(), |budget| {
-            let Some(one_uncut) = die.uncut_chance(budget)? else {
-                return die.roll(&count, budget);
+        let die = PreparedDie::new(dice, self.depth, self.rolls)?;
+        {
+            let Some(one_uncut) = die.uncut_chance()? else {
+                return die.roll(&count);
             };
             if self.rolls == Rolls::Uncut {
-                count = cutoff::count_given_uncut(&count, &one_uncut, budget)?;
-                return die.roll(&count, budget);
+                count = cutoff::count_given_uncut(&count, &one_uncut)?;
+                return die.roll(&count);
             }
-            let result = die.roll(&count, budget)?;
-            budget.holding(result.bytes(), |budget| {
-                let count = self.uncut_count(dice, index, budget)?.unwrap_or(count);
-                let all_uncut = cutoff::all_uncut(&count, &one_uncut, budget)?;
-                cutoff::multiply(&mut self.uncut_chance, all_uncut, budget)
-            })?;
+            let result = die.roll(&count)?;
+            {
+                let count = self.uncut_count(dice, index)?.unwrap_or(count);
+                let all_uncut = cutoff::all_uncut(&count, &one_uncut)?;
+                cutoff::multiply(&mut self.uncut_chance, all_uncut)
+            }?;
             Ok(result)
-        })
+        }
     }
 
     /// The odds of a count that itself explodes, given that the depth stopped none of its dice.
     ///
     /// A machine for [`Rolls::Uncut`] never calls this, so it recurses one level at most.
-    fn uncut_count(
-        &self,
-        dice: &Dice,
-        index: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<Distribution>> {
+    fn uncut_count(&self, dice: &Dice, index: usize) -> Result<Option<Distribution>> {
         let Count::Rolled { ops } = dice.count else {
             return Ok(None);
         };
-        budget.spend(ops as u64)?;
+        budget::spend(ops as u64)?;
         let explodes = |op: &Op| matches!(op, Op::Dice(dice) if dice.rolling.explosion.is_some());
         if !self.program.ops[index - ops..index].iter().any(explodes) {
             return Ok(None);
         }
         let mut machine = Machine::new(self.program, self.depth, Rolls::Uncut);
-        machine.run(index - ops..index, budget).map(Some)
+        machine.run(index - ops..index).map(Some)
     }
 
     fn span(&self, index: usize) -> Span {

@@ -6,7 +6,8 @@ use num_traits::One;
 use crate::distribution::Tally;
 use crate::error::checked_outcome;
 use crate::kernel::Weights;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::Weight;
 use crate::{Distribution, Result};
 
 /// The steps of making any polynomial, beside those for its terms.
@@ -50,37 +51,32 @@ impl Polynomial {
     pub(super) fn of_faces(
         die: &Distribution,
         term_of: impl Fn(i64) -> Option<Term>,
-        budget: &mut Budget,
     ) -> Result<Polynomial> {
         // `term_of` may search among the faces.
         let len = die.support().len();
-        budget.spend(cost!(len, 10 + 2 * len.ilog2()) + STEPS_PER_POLYNOMIAL)?;
+        budget::spend(cost!(len, 10 + 2 * len.ilog2()) + STEPS_PER_POLYNOMIAL)?;
         let mut tally = Tally::new(die.total());
-        for (&face, row) in die.support().iter().zip(die.table().rows()) {
+        for (&face, row) in die.support().iter().zip(die.table().iter()) {
             if let Some(term) = term_of(face) {
-                tally.add_product(term, row, &[1], budget)?;
+                tally.add_product(term, row, Weight::ONE)?;
             }
         }
-        Ok(Polynomial::from_table(tally.into_table()))
+        Ok(Polynomial::from_table(tally.into_table()?))
     }
 
     /// The sum of the products of the pairs, without the terms that have too many marks.
-    pub(super) fn products(
-        pairs: &[(&Polynomial, &Polynomial)],
-        most: Most,
-        budget: &mut Budget,
-    ) -> Result<Polynomial> {
+    pub(super) fn products(pairs: &[(&Polynomial, &Polynomial)], most: Most) -> Result<Polynomial> {
         let mut bytes = 0;
         for (a, b) in pairs {
             let widths = cost!(a.weights.width() + 1, b.weights.width() + 1);
             let visits = cost!(a.terms.len(), b.terms.len(), 2);
-            budget.spend(visits.saturating_add(widths + STEPS_PER_POLYNOMIAL))?;
+            budget::spend(visits.saturating_add(widths + STEPS_PER_POLYNOMIAL))?;
             bytes += a.bytes() + b.bytes();
         }
         let mut tally = Tally::new(&pairs.iter().map(|(a, b)| &a.total * &b.total).sum());
-        budget.holding(bytes, |budget| {
+        manual::holding(bytes, || {
             for (a, b) in pairs {
-                for (s, a_row) in a.terms.iter().zip(a.weights.rows()) {
+                for (s, a_row) in a.terms.iter().zip(a.weights.iter()) {
                     for (index, t) in b.terms.iter().enumerate() {
                         let (low, high) = (s.low + t.low, s.high + t.high);
                         if low > most.low || high > most.high || low + high > most.both {
@@ -88,13 +84,13 @@ impl Polynomial {
                         }
                         let score = checked_outcome(i128::from(s.score) + i128::from(t.score))?;
                         let term = Term { low, high, score };
-                        tally.add_product(term, a_row, b.weights.row(index), budget)?;
+                        tally.add_product(term, a_row, b.weights.at(index))?;
                     }
                 }
             }
             Ok(())
         })?;
-        Ok(Polynomial::from_table(tally.into_table()))
+        Ok(Polynomial::from_table(tally.into_table()?))
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -127,10 +123,10 @@ impl Polynomial {
     }
 
     /// The odds of each score, and their whole weight, for terms that all have the same marks.
-    pub(super) fn into_scores(self, budget: &mut Budget) -> Result<(Distribution, BigUint)> {
-        budget.spend(STEPS_PER_POLYNOMIAL)?;
+    pub(super) fn into_scores(self) -> Result<(Distribution, BigUint)> {
+        budget::spend(STEPS_PER_POLYNOMIAL)?;
         let scores = self.terms.iter().map(|term| term.score).collect();
-        let odds = Distribution::from_table_within(scores, self.weights, budget)?;
+        let odds = Distribution::from_table_within(scores, self.weights)?;
         Ok((odds, self.total))
     }
 

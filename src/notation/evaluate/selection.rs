@@ -1,21 +1,16 @@
 //! Keeping, dropping and counting among a known number of dice, or the entries of a group.
 
 use super::value::{self, Value};
-use crate::limits::Budget;
+use crate::limits::{budget, manual};
 use crate::notation::syntax::{Binary, Scoring, Selection};
 use crate::{Distribution, Error, Pool, Result};
 
 /// The score of `count` rolls of `die`.
-pub(super) fn dice(
-    die: &Distribution,
-    count: u64,
-    scoring: &Scoring,
-    budget: &mut Budget,
-) -> Result<Distribution> {
+pub(super) fn dice(die: &Distribution, count: u64, scoring: &Scoring) -> Result<Distribution> {
     let kept = scoring.selection.kept(count);
     if kept == 0 || kept == count || die.support().len() == 1 {
-        let scored = die.map_within(|&face| Ok(scoring.score(face)), budget)?;
-        return scored.sum_of_within(kept, budget);
+        let scored = die.map_within(|&face| Ok(scoring.score(face)))?;
+        return scored.sum_of_within(kept);
     }
     let count = u32::try_from(count).map_err(|_| {
         Error::too_large(format!(
@@ -25,34 +20,34 @@ pub(super) fn dice(
     })?;
     let pool = selected(Pool::new(die, count), scoring.selection);
     if scoring.scores_face_value() {
-        return pool.sum_within(budget);
+        return pool.sum_within();
     }
-    pool.sum_by_within(|&face| scoring.score(face), budget)
+    pool.sum_by_within(|&face| scoring.score(face))
 }
 
 /// The score of a group, whose entries are already worked out.
-pub(super) fn group(entries: Vec<Value>, scoring: &Scoring, budget: &mut Budget) -> Result<Value> {
+pub(super) fn group(entries: Vec<Value>, scoring: &Scoring) -> Result<Value> {
     if scoring.selection == Selection::All {
         let mut sum = Value::from(Distribution::constant(0));
         for entry in entries {
-            let score = budget.holding(sum.bytes(), |budget| scored(entry, scoring, budget))?;
-            sum = sum.combined(Binary::Add, score, budget)?;
+            let score = manual::holding(sum.bytes(), || scored(entry, scoring))?;
+            sum = sum.combined(Binary::Add, score)?;
         }
         return Ok(sum);
     }
     if entries.iter().all(Value::is_whole) {
-        let entries = entries.into_iter().map(|entry| entry.into_whole(budget));
+        let entries = entries.into_iter().map(|entry| entry.into_whole());
         let pool = pool_of(entries.collect::<Result<_>>()?, scoring.selection);
         return Ok(Value::from(match scoring.scores_face_value() {
-            true => pool.sum_within(budget)?,
-            false => pool.sum_by_within(|&total| scoring.score(total), budget)?,
+            true => pool.sum_within()?,
+            false => pool.sum_by_within(|&total| scoring.score(total))?,
         }));
     }
     // A pool adds integers, so fractions are scored on their common denominator.
-    budget.check_memory(entries.iter().map(|entry| 2 * entry.bytes()).sum())?;
-    let entries = entries.into_iter().map(|it| it.into_fractional(budget));
+    budget::check_memory(entries.iter().map(|entry| 2 * entry.bytes()).sum())?;
+    let entries = entries.into_iter().map(|it| it.into_fractional());
     let entries: Vec<_> = entries.collect::<Result<_>>()?;
-    let scale = value::common_denominator(&entries, budget)?.ok_or_else(|| {
+    let scale = value::common_denominator(&entries)?.ok_or_else(|| {
         Error::overflow("the common denominator of the group's entries overflows an i64")
     })?;
     let score = |&total: &_| value::times(scoring.score(total), scale);
@@ -61,19 +56,19 @@ pub(super) fn group(entries: Vec<Value>, scoring: &Scoring, budget: &mut Budget)
         score(entry.lowest()).and(score(entry.highest()))?;
     }
     let pool = pool_of(entries, scoring.selection);
-    let sum = pool.sum_by_within(|total| score(total).unwrap_or_default(), budget)?;
-    value::divided(&sum, scale, budget)
+    let sum = pool.sum_by_within(|total| score(total).unwrap_or_default())?;
+    value::divided(&sum, scale)
 }
 
-fn scored(entry: Value, scoring: &Scoring, budget: &mut Budget) -> Result<Value> {
+fn scored(entry: Value, scoring: &Scoring) -> Result<Value> {
     Ok(match entry {
         _ if scoring.scores_face_value() => entry,
         Value::Fractional(roll) => {
-            Value::Fractional(roll.map_within(|&total| Ok(scoring.score(total)), budget)?)
+            Value::Fractional(roll.map_within(|&total| Ok(scoring.score(total)))?)
         }
         whole => {
-            let roll = whole.into_whole(budget)?;
-            Value::from(roll.map_within(|&total| Ok(scoring.score(total)), budget)?)
+            let roll = whole.into_whole()?;
+            Value::from(roll.map_within(|&total| Ok(scoring.score(total)))?)
         }
     })
 }

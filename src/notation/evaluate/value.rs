@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 
 use crate::error::checked_outcome;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
 use crate::notation::ratio::Ratio;
 use crate::notation::syntax::{Binary, Op, Rounding};
 use crate::{Distribution, Error, Result};
@@ -53,24 +53,20 @@ impl Value {
         matches!(op, Op::Negate | Op::Binary(Binary::Add | Binary::Subtract))
     }
 
-    /// Works out a sum whose memory is held, and holds the result's in its place.
-    pub(super) fn settled(self, budget: &mut Budget) -> Result<Value> {
-        let held = self.bytes();
-        let Value::Whole { .. } = self else {
-            return Ok(self);
-        };
-        let settled = Value::from(self.into_whole(budget)?);
-        budget.release(held);
-        budget.hold(settled.bytes())?;
-        Ok(settled)
+    /// Works out a deferred sum.
+    pub(super) fn settled(self) -> Result<Value> {
+        match self {
+            Value::Whole { .. } => Ok(self.into_whole()?.into()),
+            _ => Ok(self),
+        }
     }
 
-    pub(super) fn into_whole(self, budget: &mut Budget) -> Result<Distribution> {
+    pub(super) fn into_whole(self) -> Result<Distribution> {
         match self {
             Value::Whole { mut terms, .. } if matches!(terms[..], [(_, 1)]) => {
                 Ok(terms.swap_remove(0).0)
             }
-            Value::Whole { terms, .. } => Distribution::sum_all_within(terms, budget),
+            Value::Whole { terms, .. } => Distribution::sum_all_within(terms),
             Value::Fractional(roll) => {
                 let whole = |ratio: &Ratio| match ratio.parts() {
                     (numer, 1) => checked_outcome(numer),
@@ -78,76 +74,70 @@ impl Value {
                         "cannot roll {numer}/{denom} dice: the number of dice must be whole"
                     ))),
                 };
-                roll.map_within(whole, budget)
+                roll.map_within(whole)
             }
         }
     }
 
-    pub(super) fn into_fractional(self, budget: &mut Budget) -> Result<Distribution<Ratio>> {
+    pub(super) fn into_fractional(self) -> Result<Distribution<Ratio>> {
         match self {
             Value::Fractional(roll) => Ok(roll),
             whole => whole
-                .into_whole(budget)?
-                .map_within(|&outcome| Ok(outcome.into()), budget),
+                .into_whole()?
+                .map_within(|&outcome| Ok(outcome.into())),
         }
     }
 
-    pub(super) fn negated(self, budget: &mut Budget) -> Result<Value> {
+    pub(super) fn negated(self) -> Result<Value> {
         match self {
             Value::Whole { mut terms, bytes } => {
-                budget.spend(cost!(terms.len(), 300))?;
+                budget::spend(cost!(terms.len(), 300))?;
                 for (roll, _) in &mut terms {
-                    *roll = roll.neg_within(budget)?;
+                    *roll = roll.neg_within()?;
                 }
                 Ok(Value::Whole { terms, bytes })
             }
-            Value::Fractional(roll) => mapped(&roll, Ratio::negated, budget),
+            Value::Fractional(roll) => mapped(&roll, Ratio::negated),
         }
     }
 
-    pub(super) fn abs(self, budget: &mut Budget) -> Result<Value> {
+    pub(super) fn abs(self) -> Result<Value> {
         if let Value::Fractional(roll) = self {
             let abs = |ratio: Ratio| match ratio < 0.into() {
                 true => ratio.negated(),
                 false => Ok(ratio),
             };
-            return mapped(&roll, abs, budget);
+            return mapped(&roll, abs);
         }
         let abs = |&outcome: &i64| checked_outcome(i128::from(outcome).abs());
-        Ok(self.into_whole(budget)?.map_within(abs, budget)?.into())
+        Ok(self.into_whole()?.map_within(abs)?.into())
     }
 
-    pub(super) fn rounded(self, rounding: Rounding, budget: &mut Budget) -> Result<Value> {
+    pub(super) fn rounded(self, rounding: Rounding) -> Result<Value> {
         let Value::Fractional(roll) = self else {
             return Ok(self);
         };
-        budget.spend(cost!(roll.support().len(), 10))?;
-        let rounded = roll.map_within(|ratio| Ok(ratio.rounded(rounding)), budget)?;
+        budget::spend(cost!(roll.support().len(), 10))?;
+        let rounded = roll.map_within(|ratio| Ok(ratio.rounded(rounding)))?;
         Ok(rounded.into())
     }
 
-    pub(super) fn combined(
-        self,
-        operator: Binary,
-        other: Value,
-        budget: &mut Budget,
-    ) -> Result<Value> {
+    pub(super) fn combined(self, operator: Binary, other: Value) -> Result<Value> {
         if operator == Binary::Divide || !self.is_whole() || !other.is_whole() {
-            let a = self.into_fractional(budget)?;
-            let b = budget.holding(a.bytes(), |budget| other.into_fractional(budget))?;
-            let held = a.bytes() + b.bytes();
-            return budget.holding(held, |budget| fractional(&a, operator, &b, budget));
+            let a = self.into_fractional()?;
+            let b = other.into_fractional()?;
+            return fractional(&a, operator, &b);
         }
         match operator {
             Binary::Add => Ok(self.joined(other)),
-            Binary::Subtract => Ok(self.joined(other.negated(budget)?)),
+            Binary::Subtract => Ok(self.joined(other.negated()?)),
             _ => {
-                let (a, b) = (self.into_whole(budget)?, other.into_whole(budget)?);
+                let (a, b) = (self.into_whole()?, other.into_whole()?);
                 Ok(Value::from(match operator {
-                    Binary::Multiply => a.mul_within(&b, budget)?,
-                    Binary::FloorDivide => a.div_floor_within(&b, budget)?,
-                    Binary::Compare(test) => compared(&a, &b, |it| test.holds(it), budget)?,
-                    _ => a.extreme_within(&b, wanted(operator), budget)?,
+                    Binary::Multiply => a.mul_within(&b)?,
+                    Binary::FloorDivide => a.div_floor_within(&b)?,
+                    Binary::Compare(test) => compared(&a, &b, |it| test.holds(it))?,
+                    _ => a.extreme_within(&b, wanted(operator))?,
                 }))
             }
         }
@@ -186,62 +176,55 @@ fn compared<T: Ord + Clone>(
     a: &Distribution<T>,
     b: &Distribution<T>,
     holds: impl Fn(Ordering) -> bool,
-    budget: &mut Budget,
 ) -> Result<Distribution> {
-    a.compare_within(b, budget)?
-        .map_within(|&ordering| Ok(holds(ordering).into()), budget)
+    a.compare_within(b)?
+        .map_within(|&ordering| Ok(holds(ordering).into()))
 }
 
-fn fractional(
-    a: &Distribution<Ratio>,
-    operator: Binary,
-    b: &Distribution<Ratio>,
-    budget: &mut Budget,
-) -> Result<Value> {
+fn fractional(a: &Distribution<Ratio>, operator: Binary, b: &Distribution<Ratio>) -> Result<Value> {
     let divides = matches!(operator, Binary::Divide | Binary::FloorDivide);
     if divides && b.support().binary_search(&0.into()).is_ok() {
         return Err(Error::no_solution("cannot divide by a roll that can be 0"));
     }
     let floor = |ratio: Ratio| ratio.rounded(Rounding::Floor).into();
     match operator {
-        Binary::Add => added(a, b, budget),
+        Binary::Add => added(a, b),
         Binary::Subtract => {
-            let negated = mapped(b, Ratio::negated, budget)?.into_fractional(budget)?;
-            budget.holding(negated.bytes(), |budget| added(a, &negated, budget))
+            let negated = mapped(b, Ratio::negated)?.into_fractional()?;
+            added(a, &negated)
         }
-        Binary::Multiply => paired(a, b, Ratio::times, budget),
-        Binary::Divide => paired(a, b, Ratio::over, budget),
-        Binary::FloorDivide => paired(a, b, |a, b| a.over(b).map(floor), budget),
-        Binary::Compare(test) => Ok(compared(a, b, |it| test.holds(it), budget)?.into()),
+        Binary::Multiply => paired(a, b, Ratio::times),
+        Binary::Divide => paired(a, b, Ratio::over),
+        Binary::FloorDivide => paired(a, b, |a, b| a.over(b).map(floor)),
+        Binary::Compare(test) => Ok(compared(a, b, |it| test.holds(it))?.into()),
         Binary::Min | Binary::Max => {
-            let extreme = a.extreme_within(b, wanted(operator), budget)?;
+            let extreme = a.extreme_within(b, wanted(operator))?;
             Ok(Value::Fractional(extreme))
         }
     }
 }
 
 /// Adds as integers on a common denominator if that is small, and pair by pair if not.
-fn added(a: &Distribution<Ratio>, b: &Distribution<Ratio>, budget: &mut Budget) -> Result<Value> {
+fn added(a: &Distribution<Ratio>, b: &Distribution<Ratio>) -> Result<Value> {
     const SMALL_BITS: u32 = 30;
-    let scale = common_denominator([a, b], budget)?;
+    let scale = common_denominator([a, b])?;
     let is_small = |scale: &i64| scale.ilog2().max(most_bits(a)).max(most_bits(b)) <= SMALL_BITS;
     let Some(scale) = scale.filter(is_small) else {
-        return paired(a, b, Ratio::plus, budget);
+        return paired(a, b, Ratio::plus);
     };
-    let mut scaled = |roll: &Distribution<Ratio>| roll.map_within(|&it| times(it, scale), budget);
+    let scaled = |roll: &Distribution<Ratio>| roll.map_within(|&it| times(it, scale));
     let (a, b) = (scaled(a)?, scaled(b)?);
-    let sum = budget.holding(a.bytes() + b.bytes(), |budget| a.add_within(&b, budget))?;
-    divided(&sum, scale, budget)
+    let sum = a.add_within(&b)?;
+    divided(&sum, scale)
 }
 
 /// The least common denominator of all outcomes, unless it overflows.
 pub(super) fn common_denominator<'a>(
     rolls: impl IntoIterator<Item = &'a Distribution<Ratio>>,
-    budget: &mut Budget,
 ) -> Result<Option<i64>> {
     let mut scale = 1i128;
     for roll in rolls {
-        budget.spend(cost!(roll.support().len(), 40))?;
+        budget::spend(cost!(roll.support().len(), 40))?;
         for (_, denom) in roll.support().iter().map(|ratio| ratio.parts()) {
             if scale % denom != 0 {
                 scale = scale.lcm(&denom);
@@ -260,35 +243,30 @@ pub(super) fn times(ratio: Ratio, scale: i64) -> Result<i64> {
     checked_outcome(numer * (i128::from(scale) / denom))
 }
 
-pub(super) fn divided(roll: &Distribution, scale: i64, budget: &mut Budget) -> Result<Value> {
+pub(super) fn divided(roll: &Distribution, scale: i64) -> Result<Value> {
     let longest = roll.lowest().unsigned_abs() | roll.highest().unsigned_abs();
     let bits = (longest | scale.unsigned_abs()).ilog2() + 1;
-    budget.spend(cost!(roll.support().len(), ratio_steps(bits)))?;
-    let divided = roll.map_within(|&sum| Ratio::new(sum.into(), scale.into()), budget)?;
+    budget::spend(cost!(roll.support().len(), ratio_steps(bits)))?;
+    let divided = roll.map_within(|&sum| Ratio::new(sum.into(), scale.into()))?;
     Ok(Value::Fractional(divided))
 }
 
-fn mapped(
-    roll: &Distribution<Ratio>,
-    f: impl Fn(Ratio) -> Result<Ratio>,
-    budget: &mut Budget,
-) -> Result<Value> {
-    budget.spend(cost!(roll.support().len(), ratio_steps(most_bits(roll))))?;
-    Ok(Value::Fractional(roll.map_within(|&it| f(it), budget)?))
+fn mapped(roll: &Distribution<Ratio>, f: impl Fn(Ratio) -> Result<Ratio>) -> Result<Value> {
+    budget::spend(cost!(roll.support().len(), ratio_steps(most_bits(roll))))?;
+    Ok(Value::Fractional(roll.map_within(|&it| f(it))?))
 }
 
 fn paired(
     a: &Distribution<Ratio>,
     b: &Distribution<Ratio>,
     f: impl Fn(Ratio, Ratio) -> Result<Ratio>,
-    budget: &mut Budget,
 ) -> Result<Value> {
     let per_pair = ratio_steps(most_bits(a) + most_bits(b));
-    budget.spend(cost!(a.support().len(), b.support().len(), per_pair))?;
+    budget::spend(cost!(a.support().len(), b.support().len(), per_pair))?;
     Ok(Value::Fractional(match (a.support(), b.support()) {
-        (_, &[b]) => a.map_within(|&a| f(a, b), budget)?,
-        (&[a], _) => b.map_within(|&b| f(a, b), budget)?,
-        _ => a.zip_within(b, |&a, &b| f(a, b), budget)?,
+        (_, &[b]) => a.map_within(|&a| f(a, b))?,
+        (&[a], _) => b.map_within(|&b| f(a, b))?,
+        _ => a.zip_within(b, |&a, &b| f(a, b))?,
     }))
 }
 

@@ -1,7 +1,7 @@
 //! Turning the readings of one ambiguous spelling into whole expressions that parse.
 
 use super::parse_once;
-use crate::caret::excerpt;
+use crate::error::excerpt;
 use crate::{Error, Limits};
 
 /// Bounds on the search, which keep parsing linear however many faults the text has.

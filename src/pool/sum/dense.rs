@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::Grid;
 use crate::kernel::Weights;
-use crate::limbs;
-use crate::limits::{Budget, cost, total_cost};
+use crate::limits::{budget, cost, total_cost};
+use crate::num::{limbs, width_of};
 use crate::pool::graph::{DONE, Edge, Graph, Layer};
 use crate::{Distribution, Result};
 
@@ -21,19 +21,13 @@ type Extent = Range<u64>;
 
 /// The graph is in the direction of its building, and keeps at least one die. The sum of `kept`
 /// grid indices must be less than `u64::MAX`.
-pub(super) fn sum(
-    graph: &Graph,
-    grid: &Grid,
-    values: &[i64],
-    kept: u64,
-    budget: &mut Budget,
-) -> Result<Distribution> {
+pub(super) fn sum(graph: &Graph, grid: &Grid, values: &[i64], kept: u64) -> Result<Distribution> {
     let walk = Walk {
         graph,
         indices: values.iter().map(|&value| grid.index(value)).collect(),
-        width: limbs::width_of(&graph.total),
+        width: width_of(&graph.total),
     };
-    let whole = walk.charge(budget)?;
+    let whole = walk.charge()?;
     let mut weights = Weights::from_limbs(walk.run(&whole), walk.width);
     let reached = whole
         .zip(weights.rows())
@@ -41,7 +35,7 @@ pub(super) fn sum(
     let outcomes = reached.map(|(index, _)| grid.outcome(kept, index));
     let outcomes = outcomes.collect::<Result<_>>()?;
     weights.remove_zeros();
-    Distribution::from_table_within(outcomes, weights, budget)
+    Distribution::from_table_within(outcomes, weights)
 }
 
 struct Walk<'a> {
@@ -53,7 +47,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Charges for the whole walk before any of it is done. Returns the extent of the whole sums.
-    fn charge(&self, budget: &mut Budget) -> Result<Extent> {
+    fn charge(&self) -> Result<Extent> {
         let mut before = self.first_extents();
         let mut most_rows = 0;
         for layer in &self.graph.layers {
@@ -61,18 +55,18 @@ impl Walk<'_> {
             for edge in self.edges(layer) {
                 let limbs = cost!(rows(&before[edge.from..=edge.from]), self.width);
                 let product = cost!(limbs, self.graph.weight(edge).len());
-                budget.spend(product.saturating_add(STEPS_PER_EDGE))?;
+                budget::spend(product.saturating_add(STEPS_PER_EDGE))?;
             }
             let fresh = rows(&after[DONE + 1..]);
-            budget.spend(cost!(fresh, self.width).saturating_add(STEPS_PER_LAYER))?;
+            budget::spend(cost!(fresh, self.width).saturating_add(STEPS_PER_LAYER))?;
             most_rows = fresh
                 .saturating_add(rows(&before[DONE + 1..]))
                 .max(most_rows);
             before = after;
         }
         let whole = rows(&before[..=DONE]);
-        budget.check_memory(cost!(most_rows.saturating_add(whole), self.width + 1, 8))?;
-        budget.spend(cost!(whole, STEPS_PER_ROW + 4 * self.width as u64))?;
+        budget::check_memory(cost!(most_rows.saturating_add(whole), self.width + 1, 8))?;
+        budget::spend(cost!(whole, STEPS_PER_ROW + 4 * self.width as u64))?;
         Ok(before.swap_remove(DONE))
     }
 

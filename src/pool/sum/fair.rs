@@ -22,36 +22,29 @@
 use num_bigint::BigUint;
 
 use super::Grid;
-use crate::gcd::gcd_steps;
 use crate::kernel::{Natural, Weights, binomials, with_natural};
-use crate::limbs::{self, width_for};
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, prices};
+use crate::num::{checked_power, limbs, power_bits, width_for};
 use crate::pool::Kept;
-use crate::powers::{checked_power, power_bits};
 use crate::{Distribution, Result};
 
 /// The sum of the largest or the smallest values of dice that show each point of `grid` alike.
-pub(super) fn sum(
-    grid: &Grid,
-    kept: &Kept,
-    keeps_largest: bool,
-    budget: &mut Budget,
-) -> Result<Distribution> {
+pub(super) fn sum(grid: &Grid, kept: &Kept, keeps_largest: bool) -> Result<Distribution> {
     let (sides, dice, kept) = (grid.span + 1, kept.dice(), kept.len());
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
     // The sums, their mirror image, and two numbers for each face.
-    budget.check_memory(cost!(
+    budget::check_memory(cost!(
         len.saturating_add(sides),
         width.saturating_add(2),
         16
     ))?;
     grid.outcome(kept, 0)?;
     grid.outcome(kept, len - 1)?;
-    budget.spend(steps(sides, dice, kept, width))?;
-    let total = checked_power(&sides.into(), dice, budget)?;
+    budget::spend(steps(sides, dice, kept, width))?;
+    let total = checked_power(&sides.into(), dice)?;
 
-    let mut weights = Weights::zeros_within(len, width, budget)?;
+    let mut weights = Weights::zeros_within(len, width)?;
     with_natural!(bits, N => add_up::<N>(&mut weights, sides as usize, dice, kept as usize));
     if !keeps_largest {
         weights = weights.select((0..weights.len()).rev());
@@ -82,7 +75,7 @@ fn steps(sides: u64, dice: u64, kept: u64, width: usize) -> u64 {
     let binomials = cost!(kept, kept, width_for(kept) + 12, 3);
     [powers, factors, terms, running_sums, binomials]
         .into_iter()
-        .fold(gcd_steps(width as usize), u64::saturating_add)
+        .fold(prices::gcd(width as usize), u64::saturating_add)
 }
 
 /// Fills `sums`, which starts as zeros. `N` holds the number of rolls.

@@ -7,8 +7,8 @@ use super::graph::Graph;
 use super::walk::Rule;
 use super::{Kept, Order, Pool};
 use crate::error::checked_outcome;
-use crate::gcd::gcd_of_words;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, manual};
+use crate::num::gcd_of_words;
 use crate::{Distribution, Result};
 
 /// Partial sums get a row for every multiple of the stride while at least one multiple in this
@@ -26,11 +26,11 @@ impl Pool {
     ///
     /// If an outcome overflows an `i64`, or the work is past the pool's [limits](Self::limits).
     pub fn sum(&self) -> Result<Distribution> {
-        self.sum_within(&mut self.budget())
+        budget::question(self.limits, || self.sum_within())
     }
 
-    pub(crate) fn sum_within(&self, budget: &mut Budget) -> Result<Distribution> {
-        self.sum_by_within(|&face| face, budget)
+    pub(crate) fn sum_within(&self) -> Result<Distribution> {
+        self.sum_by_within(|&face| face)
     }
 }
 
@@ -58,7 +58,7 @@ impl<T: Ord + Clone> Pool<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn sum_by(&self, value: impl Fn(&T) -> i64) -> Result<Distribution> {
-        self.sum_by_within(value, &mut self.budget())
+        budget::question(self.limits, || self.sum_by_within(value))
     }
 
     /// The number of kept dice whose face `matches`.
@@ -82,63 +82,46 @@ impl<T: Ord + Clone> Pool<T> {
         self.sum_by(|face| matches(face).into())
     }
 
-    pub(crate) fn sum_by_within(
-        &self,
-        value: impl Fn(&T) -> i64,
-        budget: &mut Budget,
-    ) -> Result<Distribution> {
-        let kept = self.kept(budget)?;
+    pub(crate) fn sum_by_within(&self, value: impl Fn(&T) -> i64) -> Result<Distribution> {
+        let kept = self.kept()?;
         if kept.len() == 0 {
             return Ok(Distribution::constant(0));
         }
         if !kept.is_all() {
-            return self.sum_of_kept(value, &kept, budget);
+            return self.sum_of_kept(value, &kept);
         }
         // The order of the faces does not matter now, so those of equal value can merge.
         let (mut kinds, mut held) = (Vec::new(), 0);
         for kind in self.rolled() {
-            let valued = budget.holding(held, |budget| kind.valued(&value, budget))?;
+            let valued = manual::holding(held, || kind.valued(&value))?;
             held += valued.bytes();
             kinds.push(valued);
         }
         let dice = kinds.iter().map(|kind| Some((kind.die()?, kind.count)));
         if let Some(dice) = dice.collect::<Option<Vec<_>>>() {
             let terms = dice.into_iter().map(|(die, count)| (die.clone(), count));
-            return budget.holding(held, |budget| Distribution::sum_all_within(terms, budget));
+            return manual::holding(held, || Distribution::sum_all_within(terms));
         }
         let dealt = Pool {
             kinds,
             selections: Vec::new(),
             limits: self.limits,
         };
-        budget.holding(held, |budget| {
-            dealt.sum_of_kept(|&value| value, &kept, budget)
-        })
+        manual::holding(held, || dealt.sum_of_kept(|&value| value, &kept))
     }
 
     /// At least one die is kept.
-    fn sum_of_kept(
-        &self,
-        value: impl Fn(&T) -> i64,
-        kept: &Kept,
-        budget: &mut Budget,
-    ) -> Result<Distribution> {
-        let faces = Pool::faces_of(&[self], budget)?;
-        budget.spend(cost!(faces.len(), 20))?;
+    fn sum_of_kept(&self, value: impl Fn(&T) -> i64, kept: &Kept) -> Result<Distribution> {
+        let faces = Pool::faces_of(&[self])?;
+        budget::spend(cost!(faces.len(), 20))?;
         let values: Vec<_> = faces.iter().map(|&face| value(face)).collect();
-        budget.holding(cost!(faces.len(), 16), |budget| {
-            self.sum_of_values(&faces, &values, kept, budget)
+        manual::holding(cost!(faces.len(), 16), || {
+            self.sum_of_values(&faces, &values, kept)
         })
     }
 
     /// Picks the method. `values` has one entry for each of the `faces`.
-    fn sum_of_values(
-        &self,
-        faces: &[&T],
-        values: &[i64],
-        kept: &Kept,
-        budget: &mut Budget,
-    ) -> Result<Distribution> {
+    fn sum_of_values(&self, faces: &[&T], values: &[i64], kept: &Kept) -> Result<Distribution> {
         let grid = Grid::of(values);
         if grid.span == 0 {
             return grid.outcome(kept.len(), 0).map(Distribution::constant);
@@ -155,14 +138,14 @@ impl<T: Ord + Clone> Pool<T> {
         {
             // The largest values are kept if they rise with the faces and the highest faces are
             // kept, or if both are reversed.
-            return fair::sum(&grid, kept, slope != end, budget);
+            return fair::sum(&grid, kept, slope != end);
         }
 
-        let graph = Graph::new(self, faces, kept, budget)?;
+        let graph = Graph::new(self, faces, kept)?;
         let is_dense = grid.span / SPARSEST_DENSE < values.len() as u64;
         if is_dense && cost!(kept.len(), grid.span) < u64::MAX {
-            return budget.holding(graph.bytes(), |budget| {
-                dense::sum(&graph, &grid, values, kept.len(), budget)
+            return manual::holding(graph.bytes(), || {
+                dense::sum(&graph, &grid, values, kept.len())
             });
         }
         // A partial sum may overflow an `i64` although no whole sum does.
@@ -174,8 +157,8 @@ impl<T: Ord + Clone> Pool<T> {
             stops_when_done: true,
             heap_bytes: 0,
         };
-        let sums = rule.walk([&graph], budget)?;
-        sums.map_within(|&sum| checked_outcome(sum), budget)
+        let sums = rule.walk([&graph])?;
+        sums.map_within(|&sum| checked_outcome(sum))
     }
 }
 

@@ -123,7 +123,7 @@ mod tests {
 
     use super::super::primes::{MOST_PRIMES, prime};
     use super::*;
-    use crate::testing::seeded;
+    use crate::num::testing::seeded;
 
     /// Reads a residue of less than 4p in size.
     fn read<L: Lanes>(lanes: L, residues: L::Residues) -> i128 {

@@ -5,7 +5,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::limits::{Budget, cost, total_cost};
+use crate::limits::{budget, cost, total_cost};
 use crate::{Die, Distribution, Fraction, Hand};
 
 /// Bytes and steps. Reading holds each weight in several forms, all as wide as the widest.
@@ -70,7 +70,8 @@ impl<'de, T: Deserialize<'de> + Ord + Clone> Deserialize<'de> for Distribution<T
         let sizes = pairs
             .iter()
             .map(|(_, weight)| weight.parts().0.bits() / 8 + size_of::<(T, Fraction)>() as u64);
-        let budget = &mut Budget::ceiling().raised_by(cost!(total_cost(sizes), ROOM_PER_BYTE_READ));
-        Distribution::from_weights_within(pairs, budget).map_err(D::Error::custom)
+        let room = cost!(total_cost(sizes), ROOM_PER_BYTE_READ);
+        budget::ceiling_raised_by(room, || Distribution::from_weights_within(pairs))
+            .map_err(D::Error::custom)
     }
 }

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::{Pow, ToPrimitive};
 
 use crate::Result;
-use crate::limbs;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost};
+use crate::num::width_for;
 
 /// An upper bound on the bits of `base^exponent`, over by at most 1 + `exponent` / 2^15.
 pub(crate) fn power_bits(base: &BigUint, exponent: u64) -> u64 {
@@ -35,10 +35,10 @@ pub(crate) fn power_bits(base: &BigUint, exponent: u64) -> u64 {
 }
 
 /// `base^exponent`, charged to the budget.
-pub(crate) fn checked_power(base: &BigUint, exponent: u64, budget: &mut Budget) -> Result<BigUint> {
-    let width = limbs::width_for(power_bits(base, exponent));
-    budget.check_memory(cost!(width, 32))?;
-    budget.spend(cost!(width, width) / 4)?;
+pub(crate) fn checked_power(base: &BigUint, exponent: u64) -> Result<BigUint> {
+    let width = width_for(power_bits(base, exponent));
+    budget::check_memory(cost!(width, 32))?;
+    budget::spend(cost!(width, width) / 4)?;
     Ok(Pow::pow(base, exponent))
 }
 
@@ -47,7 +47,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{big, seeded};
+    use crate::num::testing::{big, seeded};
 
     proptest! {
         #![proptest_config(seeded(300))]

@@ -11,7 +11,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::gcd::{Denominator, gcd};
+use crate::num::{Denominator, gcd};
 use crate::{Error, Result};
 
 pub(crate) use common::CommonDenominator;

@@ -8,8 +8,7 @@ use num_traits::{One, Pow, Zero};
 
 use super::Fraction;
 use crate::error::quoted;
-use crate::gcd::gcd_steps;
-use crate::limits::Budget;
+use crate::limits::{budget, prices};
 use crate::{Error, Result};
 
 const DIGITS_PER_LIMB: usize = 19;
@@ -48,7 +47,13 @@ impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Fraction> {
-        Budget::ceiling().check_steps(gcd_steps(text.len() / DIGITS_PER_LIMB))?;
+        budget::ceiling(|| Fraction::parse_within(text))
+    }
+}
+
+impl Fraction {
+    pub(crate) fn parse_within(text: &str) -> Result<Fraction> {
+        budget::spend(prices::gcd(text.len() / DIGITS_PER_LIMB))?;
         let trimmed = text.trim_start_matches('\u{feff}').trim();
         let (sign, unsigned) = match trimmed.strip_prefix(['-', '−']) {
             Some(rest) => (-1, rest),

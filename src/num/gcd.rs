@@ -7,13 +7,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use crate::limbs;
-use crate::limits::cost;
-
-/// The predicted steps of one gcd, or one division, on numbers of `width` limbs.
-pub(crate) fn gcd_steps(width: usize) -> u64 {
-    cost!(width, width.saturating_add(60), 5)
-}
+use crate::num::limbs;
 
 pub(crate) fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
     if let (Some(a), Some(b)) = (a.to_u64(), b.to_u64()) {
@@ -202,7 +196,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{big, seeded};
+    use crate::num::testing::{big, seeded};
 
     proptest! {
         #![proptest_config(seeded(300))]

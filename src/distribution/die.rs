@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::hand::write_faces;
-use crate::limits::{Budget, collect_under_ceiling, cost};
+use crate::limits::{budget, collect_under_ceiling, cost, prices};
+use crate::outcome::write_faces;
 use crate::{Distribution, Error, Result};
 
 /// A physical die: a list of equally likely faces, ascending. A loaded die is a [`Distribution`].
@@ -34,7 +34,7 @@ impl Die {
     ///
     /// If `sides` is 0, or past the [ceiling](crate::Limits) at 44,739,242.
     pub fn standard(sides: u32) -> Result<Die> {
-        check_sides(sides)?;
+        budget::ceiling(|| check_sides(sides))?;
         Ok(Die {
             faces: (1..=sides.into()).collect(),
         })
@@ -86,7 +86,7 @@ impl<T: Ord + Clone> Die<T> {
 /// ```
 #[track_caller]
 pub fn d(sides: u32) -> Distribution {
-    if let Err(error) = check_sides(sides) {
+    if let Err(error) = budget::exempt(|| check_sides(sides)) {
         panic!("{error}");
     }
     Distribution::uniform((1..=sides.into()).collect())
@@ -96,8 +96,8 @@ fn check_sides(sides: u32) -> Result<()> {
     if sides == 0 {
         return Err(Error::invalid_input("a die needs at least one side, not 0"));
     }
-    Budget::ceiling()
-        .check_memory(cost!(sides, bytes_per_face::<i64>()))
+    budget::check_memory(cost!(sides, bytes_per_face::<i64>()))
+        .and_then(|()| budget::spend(cost!(sides, prices::ITEM)))
         .map_err(|error| error.context(format_args!("a die of {sides} sides")))
 }
 

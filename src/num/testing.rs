@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use crate::limbs;
+use crate::num::limbs;
 
-#[path = "../tests/common/seeded.rs"]
+#[path = "../../tests/common/seeded.rs"]
 mod seeded;
 pub(crate) use seeded::seeded;
 

@@ -1,17 +1,20 @@
 //! The crate's one error type.
 
+mod caret;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::caret::Annotated;
+use caret::Annotated;
+pub(crate) use caret::excerpt;
 
 /// The result of anything in this crate that can fail. See [`Error`] for an example.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a question has no answer. The message names the value at fault.
 ///
-/// Exactly one of the `is_*` methods is true of an error.
+/// The `is_*` methods tell its kind. A later release may add kinds.
 ///
 /// ```
 /// use dice::{Die, Distribution, d};
@@ -29,7 +32,7 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone)]
 struct Details {
-    kind: Kind,
+    kind: Cause,
     message: String,
     span: Option<Range<usize>>,
     rewrites: Vec<String>,
@@ -37,11 +40,12 @@ struct Details {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum Cause {
     InvalidInput,
     NoSolution,
     Overflow,
     TooLarge,
+    Cancelled,
     Other,
 }
 
@@ -62,7 +66,7 @@ impl Error {
     /// ```
     pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
         let error = error.into();
-        let mut wrapped = Error::new(Kind::Other, error.to_string());
+        let mut wrapped = Error::new(Cause::Other, error.to_string());
         wrapped.0.from_caller = Some(error.into());
         wrapped
     }
@@ -74,27 +78,32 @@ impl Error {
 
     /// Whether an argument or a text is malformed. See [`Error`] for an example.
     pub fn is_invalid_input(&self) -> bool {
-        self.0.kind == Kind::InvalidInput
+        self.0.kind == Cause::InvalidInput
     }
 
     /// Whether the question is well formed but has no answer. See [`Error`] for an example.
     pub fn is_no_solution(&self) -> bool {
-        self.0.kind == Kind::NoSolution
+        self.0.kind == Cause::NoSolution
     }
 
     /// Whether an outcome does not fit an `i64`. See [`Error`] for an example.
     pub fn is_overflow(&self) -> bool {
-        self.0.kind == Kind::Overflow
+        self.0.kind == Cause::Overflow
     }
 
     /// Whether the work is past its [`Limits`](crate::Limits). See [`Error`] for an example.
     pub fn is_too_large(&self) -> bool {
-        self.0.kind == Kind::TooLarge
+        self.0.kind == Cause::TooLarge
+    }
+
+    /// Whether a [`Monitor`](crate::Monitor), which has an example, cancelled the work.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.kind == Cause::Cancelled
     }
 
     /// Whether the error came from [`Error::other`], which has an example.
     pub fn is_other(&self) -> bool {
-        self.0.kind == Kind::Other
+        self.0.kind == Cause::Other
     }
 
     /// The bytes of the text at fault, for an error from parsing or evaluating an
@@ -169,19 +178,23 @@ impl Error {
     }
 
     pub(crate) fn invalid_input(message: impl Into<String>) -> Error {
-        Error::new(Kind::InvalidInput, message.into())
+        Error::new(Cause::InvalidInput, message.into())
     }
 
     pub(crate) fn no_solution(message: impl Into<String>) -> Error {
-        Error::new(Kind::NoSolution, message.into())
+        Error::new(Cause::NoSolution, message.into())
     }
 
     pub(crate) fn overflow(message: impl Into<String>) -> Error {
-        Error::new(Kind::Overflow, message.into())
+        Error::new(Cause::Overflow, message.into())
     }
 
     pub(crate) fn too_large(message: impl Into<String>) -> Error {
-        Error::new(Kind::TooLarge, message.into())
+        Error::new(Cause::TooLarge, message.into())
+    }
+
+    pub(crate) fn cancelled() -> Error {
+        Error::new(Cause::Cancelled, "the work was cancelled".into())
     }
 
     /// Puts what was being computed in front of the message.
@@ -191,7 +204,7 @@ impl Error {
     }
 
     #[cold]
-    fn new(kind: Kind, message: String) -> Error {
+    fn new(kind: Cause, message: String) -> Error {
         Error(Box::new(Details {
             kind,
             message,

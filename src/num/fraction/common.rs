@@ -5,9 +5,8 @@ use num_traits::One;
 
 use super::Fraction;
 use crate::Result;
-use crate::gcd::{gcd_steps, lcm};
-use crate::limbs::width_of;
-use crate::limits::{Budget, cost};
+use crate::limits::{budget, cost, prices};
+use crate::num::{lcm, width_of};
 
 const STEPS_PER_FRACTION: u64 = 250;
 /// A fraction, an integer, and the allocator's overhead on their parts.
@@ -23,8 +22,8 @@ pub(crate) struct CommonDenominator {
 
 impl CommonDenominator {
     /// Prepares for at least `expected` fractions.
-    pub(crate) fn new(expected: usize, budget: &Budget) -> Result<Self> {
-        budget.check_steps(cost!(expected, STEPS_PER_FRACTION))?;
+    pub(crate) fn new(expected: usize) -> Result<Self> {
+        budget::check_steps(cost!(expected, STEPS_PER_FRACTION))?;
         Ok(CommonDenominator {
             fractions: Vec::new(),
             expected,
@@ -33,28 +32,28 @@ impl CommonDenominator {
         })
     }
 
-    pub(crate) fn push(&mut self, fraction: Fraction, budget: &mut Budget) -> Result<()> {
+    pub(crate) fn push(&mut self, fraction: Fraction) -> Result<()> {
         let (numer, denom) = fraction.parts();
         self.numer_width = self.numer_width.max(width_of(numer.magnitude()));
-        budget.spend(STEPS_PER_FRACTION)?;
+        budget::spend(STEPS_PER_FRACTION)?;
         if *denom != self.denominator && !denom.is_one() {
             let division = cost!(width_of(&self.denominator), width_of(denom), 30);
-            budget.spend(division.saturating_add(gcd_steps(width_of(denom))))?;
+            budget::spend(division.saturating_add(prices::gcd(width_of(denom))))?;
             self.denominator = lcm(&self.denominator, denom);
         }
         self.fractions.push(fraction);
         let width = self.numer_width + width_of(&self.denominator);
         let len = self.expected.max(self.fractions.len());
-        budget.check_memory(cost!(len, cost!(width, 24) + BYTES_PER_FRACTION))
+        budget::check_memory(cost!(len, cost!(width, 24) + BYTES_PER_FRACTION))
     }
 
     /// The numerators, in order, and their least common denominator.
-    pub(crate) fn finish(self, budget: &mut Budget) -> Result<(Vec<BigInt>, BigUint)> {
+    pub(crate) fn finish(self) -> Result<(Vec<BigInt>, BigUint)> {
         let mut numers = Vec::with_capacity(self.fractions.len());
         for fraction in self.fractions {
             let (numer, denom) = fraction.parts();
             let own_width = width_of(numer.magnitude()) + width_of(denom);
-            budget.spend(cost!(width_of(&self.denominator), own_width, 10))?;
+            budget::spend(cost!(width_of(&self.denominator), own_width, 10))?;
             numers.push(numer * BigInt::from(&self.denominator / denom));
         }
         Ok((numers, self.denominator))

@@ -6,9 +6,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 use num_bigint::BigInt;
 
 use super::Fraction;
-use crate::gcd::gcd;
-use crate::limits::Budget;
-use crate::powers::checked_power;
+use crate::num::{checked_power, gcd};
 use crate::{Error, Result};
 
 impl Fraction {
@@ -36,10 +34,10 @@ impl Fraction {
     }
 
     /// `self^exponent` for a fraction that is not negative, charged to the budget.
-    pub(crate) fn power_within(&self, exponent: u64, budget: &mut Budget) -> Result<Fraction> {
+    pub(crate) fn power_within(&self, exponent: u64) -> Result<Fraction> {
         let (numer, denom) = self.parts();
-        let denom = checked_power(denom, exponent, budget)?;
-        let numer = checked_power(numer.magnitude(), exponent, budget)?;
+        let denom = checked_power(denom, exponent)?;
+        let numer = checked_power(numer.magnitude(), exponent)?;
         Ok(Fraction::from_coprime(numer.into(), denom))
     }
 

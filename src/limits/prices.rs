@@ -1,0 +1,52 @@
+//! What basic operations cost: the one place for such figures.
+//!
+//! A step is about a nanosecond of a release build. Sizes are in words of 64 bits. Every price
+//! depends on sizes alone, and saturates.
+
+use super::cost;
+
+/// Opening a question.
+pub(super) const QUESTION: u64 = 30;
+/// Monitors hear of work about once a millisecond.
+pub(super) const STEPS_BETWEEN_NEWS: u64 = 1 << 20;
+
+/// One item of a plain pass: a copy, a comparison or a call of a small closure.
+pub(crate) const ITEM: u64 = 8;
+/// One look into a hash table.
+pub(crate) const LOOKUP: u64 = 25;
+/// Making and freeing one small value on the heap, such as a `BigUint` or a `Vec`.
+pub(crate) const ALLOCATION: u64 = 50;
+/// Making or reducing one short fraction.
+pub(crate) const FRACTION: u64 = 250;
+/// Making or taking in one small distribution.
+pub(crate) const DISTRIBUTION: u64 = 350;
+
+/// The system's work of handing out new pages.
+pub(crate) fn fresh_memory(bytes: u64) -> u64 {
+    bytes / 2
+}
+
+/// Adding the product of two numbers to a third.
+pub(crate) fn product(a_width: usize, b_width: usize) -> u64 {
+    cost!(a_width.saturating_add(1), b_width)
+}
+
+/// One gcd, or one division.
+pub(crate) fn gcd(width: usize) -> u64 {
+    cost!(width, width.saturating_add(60), 5)
+}
+
+/// Finding a key in a tree of `len`: little while it is in cache, then a miss for each level.
+pub(crate) fn search(len: u64) -> u64 {
+    let depth = u64::from(len.max(1).ilog2());
+    10 + 5 * depth + 85 * depth.saturating_sub(13)
+}
+
+pub(crate) fn sort(len: u64) -> u64 {
+    cost!(len, 2 * len.max(1).ilog2() + 20)
+}
+
+/// The bytes of a `BigUint`, with the allocator's overhead.
+pub(crate) fn big_bytes(width: usize) -> u64 {
+    cost!(width, 8).saturating_add(48)
+}

@@ -1,0 +1,17 @@
+//! Exact numbers.
+
+mod fraction;
+mod gcd;
+pub(crate) mod limbs;
+mod powers;
+#[cfg(test)]
+pub(crate) mod testing;
+#[allow(dead_code)]
+mod weight;
+
+pub(crate) use fraction::CommonDenominator;
+pub use fraction::Fraction;
+pub(crate) use gcd::{Denominator, gcd, gcd_of_words, lcm};
+pub(crate) use limbs::{width_for, width_of};
+pub(crate) use powers::{checked_power, power_bits};
+pub(crate) use weight::{Accumulator, Weight};
