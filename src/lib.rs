@@ -79,6 +79,7 @@ mod num;
 mod kernel;
 
 mod outcome;
+mod rules;
 
 mod distribution;
 

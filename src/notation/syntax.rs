@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use super::ratio::Ratio;
+pub(super) use crate::rules::{Condition, Explosion, Selection};
 
 pub(super) type Span = Range<usize>;
 
@@ -86,14 +87,6 @@ pub(super) struct Rolling {
     pub(super) explosion: Option<Explosion>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Explosion {
-    pub(super) compounds: bool,
-    pub(super) penetrates: bool,
-    /// `None` for the top face.
-    pub(super) on: Option<Condition>,
-}
-
 /// The modifiers that turn dice, or the entries of a group, into a number.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Scoring {
@@ -104,25 +97,6 @@ pub(super) struct Scoring {
     pub(super) success: Option<Condition>,
     /// Only with `success`.
     pub(super) failure: Option<Condition>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) enum Selection {
-    #[default]
-    All,
-    Highest(u64),
-    Lowest(u64),
-    Drop {
-        highest: u64,
-        lowest: u64,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Condition {
-    Equal(i64),
-    AtLeast(i64),
-    AtMost(i64),
 }
 
 impl Comparison {
@@ -145,29 +119,6 @@ impl Comparison {
             Comparison::AtMost => "<=",
             Comparison::Greater => ">",
             Comparison::AtLeast => ">=",
-        }
-    }
-}
-
-impl Condition {
-    pub(super) fn matches<T: Ord + From<i64>>(self, face: &T) -> bool {
-        match self {
-            Condition::Equal(number) => *face == number.into(),
-            Condition::AtLeast(number) => *face >= number.into(),
-            Condition::AtMost(number) => *face <= number.into(),
-        }
-    }
-}
-
-impl Selection {
-    /// How many of `dice` dice are kept.
-    pub(super) fn kept(self, dice: u64) -> u64 {
-        match self {
-            Selection::All => dice,
-            Selection::Highest(count) | Selection::Lowest(count) => count.min(dice),
-            Selection::Drop { highest, lowest } => {
-                dice.saturating_sub(highest).saturating_sub(lowest)
-            }
         }
     }
 }
@@ -262,6 +213,7 @@ impl fmt::Display for Selection {
             Selection::All => Ok(()),
             Selection::Highest(count) => write!(f, "kh{count}"),
             Selection::Lowest(count) => write!(f, "kl{count}"),
+            Selection::Ends { lowest, highest } => write!(f, "kh{highest}kl{lowest}"),
             Selection::Drop { highest: 0, lowest } => write!(f, "dl{lowest}"),
             Selection::Drop { highest, lowest: 0 } => write!(f, "dh{highest}"),
             Selection::Drop { highest, lowest } => write!(f, "dh{highest}dl{lowest}"),

@@ -5,14 +5,7 @@ use std::ops::Range;
 use super::Order;
 use crate::Result;
 use crate::limits::{budget, cost};
-
-/// One keep or drop, of the dice that are still kept.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Selection {
-    Keep { lowest: u32, highest: u32 },
-    DropLowest(u32),
-    DropHighest(u32),
-}
+use crate::rules::Selection;
 
 /// The kept places among `dice` sorted dice. The lowest die is in place 0.
 #[derive(Clone, Debug)]
@@ -29,13 +22,17 @@ impl Kept {
         for &selection in selections {
             budget::spend(cost!(kept.runs.len() + 4, 10))?;
             let len = kept.len();
-            kept.remove(match selection {
-                Selection::Keep { lowest, highest } => {
-                    lowest.into()..len.saturating_sub(highest.into())
+            let below_highest = |count: u64| len.saturating_sub(count);
+            match selection {
+                Selection::All => {}
+                Selection::Highest(count) => kept.remove(0..below_highest(count)),
+                Selection::Lowest(count) => kept.remove(count..len),
+                Selection::Ends { lowest, highest } => kept.remove(lowest..below_highest(highest)),
+                Selection::Drop { highest, lowest } => {
+                    kept.remove(below_highest(highest)..len);
+                    kept.remove(0..lowest.min(len));
                 }
-                Selection::DropLowest(count) => 0..count.into(),
-                Selection::DropHighest(count) => len.saturating_sub(count.into())..len,
-            });
+            }
         }
         Ok(kept)
     }

@@ -16,11 +16,12 @@ mod sum;
 mod walk;
 
 use crate::limits::{budget, cost};
+use crate::rules::Selection;
 use crate::{Distribution, Limits, Result};
 
 pub use deck::Deck;
 pub use fold::Order;
-use keep::{Kept, Selection};
+use keep::Kept;
 use kind::{Kind, Source};
 
 /// Dice thrown together, or cards [dealt](Deck::deal).
@@ -103,28 +104,31 @@ impl<T: Ord + Clone> Pool<T> {
 
     /// Keeps the `count` highest dice. See [keeping and dropping](Pool#keeping-and-dropping).
     pub fn highest(self, count: u32) -> Self {
-        self.ends(0, count)
+        self.select(Selection::Highest(count.into()))
     }
 
     /// Keeps the `count` lowest dice. See [keeping and dropping](Pool#keeping-and-dropping).
     pub fn lowest(self, count: u32) -> Self {
-        self.ends(count, 0)
+        self.select(Selection::Lowest(count.into()))
     }
 
     /// Keeps the `lowest` lowest dice and the `highest` highest. No die is kept twice.
     /// See [keeping and dropping](Pool#keeping-and-dropping).
     pub fn ends(self, lowest: u32, highest: u32) -> Self {
-        self.select(Selection::Keep { lowest, highest })
+        let (lowest, highest) = (lowest.into(), highest.into());
+        self.select(Selection::Ends { lowest, highest })
     }
 
     /// Drops the `count` highest dice. See [keeping and dropping](Pool#keeping-and-dropping).
     pub fn drop_highest(self, count: u32) -> Self {
-        self.select(Selection::DropHighest(count))
+        let highest = count.into();
+        self.select(Selection::Drop { highest, lowest: 0 })
     }
 
     /// Drops the `count` lowest dice. See [keeping and dropping](Pool#keeping-and-dropping).
     pub fn drop_lowest(self, count: u32) -> Self {
-        self.select(Selection::DropLowest(count))
+        let lowest = count.into();
+        self.select(Selection::Drop { highest: 0, lowest })
     }
 
     /// Sets the limits of each query.
@@ -151,7 +155,7 @@ impl<T: Ord + Clone> Pool<T> {
         }
     }
 
-    fn select(mut self, selection: Selection) -> Self {
+    pub(crate) fn select(mut self, selection: Selection) -> Self {
         self.selections.push(selection);
         self
     }

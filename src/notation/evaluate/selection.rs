@@ -18,7 +18,7 @@ pub(super) fn dice(die: &Distribution, count: u64, scoring: &Scoring) -> Result<
             u32::MAX
         ))
     })?;
-    let pool = selected(Pool::new(die, count), scoring.selection);
+    let pool = Pool::new(die, count).select(scoring.selection);
     if scoring.scores_face_value() {
         return pool.sum_within();
     }
@@ -77,17 +77,5 @@ fn scored(entry: Value, scoring: &Scoring) -> Result<Value> {
 fn pool_of<T: Ord + Clone>(mut entries: Vec<Distribution<T>>, selection: Selection) -> Pool<T> {
     let first = Pool::new(entries.swap_remove(0), 1);
     let all = entries.into_iter().fold(first, |pool, it| pool.with(it, 1));
-    selected(all, selection)
-}
-
-fn selected<T: Ord + Clone>(pool: Pool<T>, selection: Selection) -> Pool<T> {
-    let narrow = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
-    match selection {
-        Selection::All => pool,
-        Selection::Highest(count) => pool.highest(narrow(count)),
-        Selection::Lowest(count) => pool.lowest(narrow(count)),
-        Selection::Drop { highest, lowest } => pool
-            .drop_highest(narrow(highest))
-            .drop_lowest(narrow(lowest)),
-    }
+    all.select(selection)
 }

@@ -1,0 +1,61 @@
+//! Explosions, rerolls and selections as plain data, with no probability in them.
+
+/// One keep or drop, of the dice that are still kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Selection {
+    #[default]
+    All,
+    Highest(u64),
+    Lowest(u64),
+    /// Keeps so many at each end. No die is kept twice.
+    Ends {
+        lowest: u64,
+        highest: u64,
+    },
+    Drop {
+        highest: u64,
+        lowest: u64,
+    },
+}
+
+/// The faces that are rerolled, explode or count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    Equal(i64),
+    AtLeast(i64),
+    AtMost(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Explosion {
+    /// Extra rolls add to their die, and do not join the pool.
+    pub(crate) compounds: bool,
+    /// Each extra roll counts one less than its face.
+    pub(crate) penetrates: bool,
+    /// `None` for the top face.
+    pub(crate) on: Option<Condition>,
+}
+
+impl Selection {
+    /// How many of `dice` dice are kept.
+    pub(crate) fn kept(self, dice: u64) -> u64 {
+        match self {
+            Selection::All => dice,
+            Selection::Highest(count) | Selection::Lowest(count) => count.min(dice),
+            Selection::Ends { lowest, highest } => lowest.saturating_add(highest).min(dice),
+            Selection::Drop { highest, lowest } => {
+                dice.saturating_sub(highest).saturating_sub(lowest)
+            }
+        }
+    }
+}
+
+impl Condition {
+    pub(crate) fn matches<T: Ord + From<i64>>(self, face: &T) -> bool {
+        match self {
+            Condition::Equal(number) => *face == number.into(),
+            Condition::AtLeast(number) => *face >= number.into(),
+            Condition::AtMost(number) => *face <= number.into(),
+        }
+    }
+}
