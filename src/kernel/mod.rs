@@ -5,10 +5,12 @@
 
 mod convolve;
 mod counting;
+mod multisets;
 mod natural;
 mod pages;
 mod power;
 mod recurrence;
+mod sweep;
 #[cfg(test)]
 mod testing;
 mod uniform;
@@ -16,7 +18,9 @@ mod weights;
 
 pub(crate) use convolve::{convolution_steps, convolve};
 pub(crate) use counting::{binomials, checked_binomial, multiset_count};
+pub(crate) use multisets::Multisets;
 pub(crate) use natural::{Natural, with_natural};
 pub(crate) use power::{power, power_steps};
+pub(crate) use sweep::{Group, Region};
 pub(crate) use uniform::{UniformDice, uniform_sum};
 pub(crate) use weights::{Shape, Weights};

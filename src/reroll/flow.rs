@@ -1,9 +1,9 @@
 //! Where best play ends: the forward pass from the first roll to the final hands.
 
-use super::lattice::{Lattice, Region};
-use super::values::{Values, copy, gather, roll_weight};
-use crate::kernel::Weights;
-use crate::num::{limbs, width_of};
+use super::lattice::Lattice;
+use super::values::Values;
+use crate::kernel::{Region, Weights};
+use crate::num::{Weight, width_of};
 
 /// A table whose rows for the hands are in proportion to the chances of ending on them.
 ///
@@ -11,21 +11,21 @@ use crate::num::{limbs, width_of};
 /// charged the work, from the game's `Size`.
 pub(super) fn final_weights(lattice: &Lattice, values: &Values, by_ties: &[usize]) -> Weights {
     let (whole, rules) = (lattice.whole(), lattice.rules);
-    let per_roll = roll_weight(lattice);
+    let per_roll = lattice.roll_weight();
     let mut total = per_roll.clone();
     // The weight of making each keep. Before the first roll, nothing is kept.
     let mut kept = Weights::zeros(lattice.len(), width_of(&total));
-    kept.row_mut(0)[0] = 1;
+    kept.add(0, Weight::ONE);
     for rerolls_left in (1..=rules.rerolls).rev() {
         let ranking = Ranking::new(values.table(rerolls_left), by_ties);
         total *= &per_roll;
         let mut next = Weights::zeros(lattice.len(), width_of(&total));
         whole.rescale(&mut kept);
         if rules.locks {
-            for locked in (0..lattice.len()).filter(|&keep| !limbs::is_zero(kept.row(keep))) {
+            for locked in (0..lattice.len()).filter(|&keep| !kept.at(keep).is_zero()) {
                 let (region, keeps) = lattice.above(locked);
                 let mut smaller = Weights::zeros(region.len, kept.width());
-                copy(smaller.row_mut(0), kept.row(locked));
+                smaller.add(0, kept.at(locked));
                 let keeps = keeps.iter().copied();
                 ranking.roll_and_keep(lattice, &region, keeps, smaller, &mut next);
             }
@@ -50,10 +50,10 @@ struct Ranking {
 impl Ranking {
     fn new(table: &Weights, by_ties: &[usize]) -> Ranking {
         let mut ascending = by_ties.to_vec();
-        ascending.sort_by(|&a, &b| limbs::compare(table.row(a), table.row(b)));
+        ascending.sort_by_key(|&keep| table.at(keep));
         let mut places = Weights::zeros(table.len(), 1);
         for (place, &keep) in (1..).zip(&ascending) {
-            places.row_mut(keep)[0] = place;
+            places.add(keep, Weight::from_word(&place));
         }
         Ranking { ascending, places }
     }
@@ -68,13 +68,13 @@ impl Ranking {
         mut kept: Weights,
         next: &mut Weights,
     ) {
-        let mut best = gather(&self.places, keeps.clone(), 1);
+        let mut best = self.places.select(keeps.clone());
         region.maximize(&mut best);
         region.spread(&mut kept);
         for (index, keep) in keeps.enumerate() {
             if lattice.rerolled(keep) == 0 {
-                let choice = self.ascending[best.row(index)[0] as usize - 1];
-                limbs::add(next.row_mut(choice), kept.row(index));
+                let place = best.at(index).to_word().expect("a place is one word");
+                next.add(self.ascending[place as usize - 1], kept.at(index));
             }
         }
     }

@@ -1,12 +1,9 @@
 //! The dice and rules of a game.
 
 use super::Policy;
-use super::dice::Dice;
 use super::lattice::Rules;
-use super::scores::Scores;
-use super::size::Size;
-use super::values::Values;
-use crate::limits::{budget, manual};
+use super::turn::Turn;
+use crate::limits::budget;
 use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 
 /// Dice that are rolled together, after which the player may reroll some of them.
@@ -186,19 +183,12 @@ impl<T: Ord + Clone> Game<T> {
         &self,
         mut score: impl FnMut(&Hand<T>) -> V,
     ) -> Result<Policy<T>> {
-        self.check_never_rerolled()?;
         budget::question(self.limits, || {
-            let size = Size::within(&self.kinds, self.rules)?;
-            budget::spend(size.setup_steps())?;
-            let dice = Dice::new(&self.kinds, &self.never_rerolled, self.rules);
-            let scores = dice
-                .lattice
-                .hands()
-                .map(|hand| score(&dice.hand(hand)).into());
-            let scores = scores_within(scores, &size)
-                .map_err(|error| size.named(error.context("with these scores")))?;
-            let values = Values::new(&dice.lattice, scores);
-            Ok(Policy::new(dice, values, size, self.limits))
+            self.check_never_rerolled()?;
+            let turn = Turn::new(&self.kinds, &self.never_rerolled, self.rules)?;
+            let scores = turn.lattice.hands().map(|hand| score(&turn.hand(hand)));
+            let values = turn.solve(scores.map(V::into))?;
+            Ok(Policy::new(turn, values, self.limits))
         })
     }
 
@@ -216,13 +206,4 @@ impl<T: Ord + Clone> Game<T> {
             "`never_reroll` was given a face that none of the dice has",
         ))
     }
-}
-
-/// Reads the scores, and charges for solving the game with numbers of their length.
-fn scores_within(scores: impl Iterator<Item = Fraction>, size: &Size) -> Result<Scores> {
-    let read = || Scores::new(scores, size.hands as usize);
-    let scores = manual::holding(size.lattice_bytes, read)?;
-    budget::check_memory(size.solving_bytes(scores.bits()))?;
-    budget::spend(size.solving_steps(scores.bits()))?;
-    Ok(scores)
 }

@@ -2,10 +2,9 @@
 //! so one lattice serves any number of goals.
 
 use num_bigint::BigUint;
+use num_traits::Pow;
 
-use super::multisets::Multisets;
-use crate::Distribution;
-use crate::kernel::Weights;
+use crate::kernel::{Group, Region};
 
 /// The rules that do not depend on the faces.
 #[derive(Clone, Copy, Debug)]
@@ -15,41 +14,11 @@ pub(super) struct Rules {
     pub(super) locks: bool,
 }
 
-/// The dice of one kind. A face is an index into the die's outcomes.
-#[derive(Clone)]
-pub(super) struct Kind {
-    pub(super) dice: usize,
-    pub(super) multisets: Multisets,
-    pub(super) weights: Weights,
-    pub(super) total: BigUint,
-    pub(super) is_rerollable: Vec<bool>,
-}
-
-impl Kind {
-    pub(super) fn new<T: Ord>(die: &Distribution<T>, dice: u32, never_rerolled: &[T]) -> Kind {
-        let faces = die.support();
-        let is_rerollable = |face| never_rerolled.binary_search(face).is_err();
-        Kind {
-            dice: dice as usize,
-            multisets: Multisets::new(faces.len(), dice as usize),
-            weights: die.table().clone(),
-            total: die.total().clone(),
-            is_rerollable: faces.iter().map(is_rerollable).collect(),
-        }
-    }
-
-    /// Whether every weight is 1.
-    pub(super) fn is_fair(&self) -> bool {
-        usize::try_from(&self.total) == Ok(self.weights.len())
-    }
-}
-
-/// Every keep of a game. A keep is one multiset of each kind, its *parts*, and its number has
-/// the parts as digits, the first kind's lowest. The empty keep is 0, and a *hand* is a keep
+/// Every keep of a game, numbered as in a [`Region`]. The empty keep is 0, and a *hand* is a keep
 /// of all the dice.
 #[derive(Clone)]
 pub(super) struct Lattice {
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<Group>,
     pub(super) rules: Rules,
     /// What one step in each kind's part adds to a keep's number.
     strides: Vec<usize>,
@@ -57,22 +26,9 @@ pub(super) struct Lattice {
     rerolled: Vec<u32>,
 }
 
-/// A lattice of the same kinds of dice with at most as many of each, numbered in the same way.
-pub(super) struct Region<'a> {
-    pub(super) axes: Vec<Axis<'a>>,
-    pub(super) len: usize,
-}
-
-/// A kind of which a region has at least one die.
-pub(super) struct Axis<'a> {
-    pub(super) kind: &'a Kind,
-    pub(super) dice: usize,
-    pub(super) stride: usize,
-}
-
 impl Lattice {
     /// The caller has checked the game's `Size`.
-    pub(super) fn new(kinds: Vec<Kind>, rules: Rules) -> Lattice {
+    pub(super) fn new(kinds: Vec<Group>, rules: Rules) -> Lattice {
         let (mut strides, mut rerolled) = (Vec::new(), vec![0]);
         for kind in &kinds {
             strides.push(rerolled.len());
@@ -98,6 +54,12 @@ impl Lattice {
 
     pub(super) fn dice(&self) -> usize {
         self.rerolled(0)
+    }
+
+    /// The total weight of one roll of all the dice.
+    pub(super) fn roll_weight(&self) -> BigUint {
+        let kinds = self.kinds.iter();
+        kinds.map(|kind| Pow::pow(&kind.total, kind.dice)).product()
     }
 
     pub(super) fn rerolled(&self, keep: usize) -> usize {
@@ -126,16 +88,13 @@ impl Lattice {
 
     /// The keep with one more die, unless it already has every die of that kind.
     pub(super) fn with(&self, keep: usize, kind: usize, face: usize) -> Option<usize> {
-        let Kind {
-            multisets, dice, ..
-        } = &self.kinds[kind];
-        let part = self.part(keep, kind);
-        let has_room = part < multisets.of_size(*dice).start;
+        let (multisets, part) = (&self.kinds[kind].multisets, self.part(keep, kind));
+        let has_room = part < multisets.of_size(self.kinds[kind].dice).start;
         has_room.then(|| keep + (multisets.with(part, face) - part) * self.strides[kind])
     }
 
     pub(super) fn whole(&self) -> Region<'_> {
-        self.region(|kind| self.kinds[kind].dice)
+        Region::new(&self.kinds, |kind| self.kinds[kind].dice)
     }
 
     /// The region of the dice that are not locked, and each of its keeps with the locked added.
@@ -148,7 +107,7 @@ impl Lattice {
             let multisets = &self.kinds[kind].multisets;
             multisets.unions(self.part(locked, kind), free(kind))
         });
-        (self.region(free), keeps)
+        (Region::new(&self.kinds, free), keeps)
     }
 
     /// Every keep that the rules allow from a hand, the hand itself included.
@@ -171,7 +130,7 @@ impl Lattice {
     }
 
     fn legal_parts(&self, hand: usize, locked: usize, kind: usize) -> Vec<usize> {
-        let Kind {
+        let Group {
             multisets,
             is_rerollable,
             dice,
@@ -208,17 +167,5 @@ impl Lattice {
             keeps = wider;
         }
         keeps
-    }
-
-    fn region(&self, dice_of: impl Fn(usize) -> usize) -> Region<'_> {
-        let (mut axes, mut stride) = (Vec::new(), 1);
-        for (index, kind) in self.kinds.iter().enumerate() {
-            let dice = dice_of(index);
-            if dice > 0 {
-                axes.push(Axis { kind, dice, stride });
-                stride *= kind.multisets.of_size(dice).end;
-            }
-        }
-        Region { axes, len: stride }
     }
 }

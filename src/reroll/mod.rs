@@ -36,17 +36,15 @@
 //! over the keeps, in integers on a common denominator. [`Game::maximize`] states the cost.
 
 mod contest;
-mod dice;
 mod flow;
 mod game;
 mod lattice;
-mod multisets;
+mod payoffs;
 mod policy;
 mod position;
-mod scores;
 mod size;
 mod strategy;
-mod sweep;
+mod turn;
 mod values;
 
 pub use contest::best_strategy;

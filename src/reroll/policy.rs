@@ -3,14 +3,12 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::dice::{Dice, State};
 use super::flow::final_weights;
-use super::size::{ALLOCATION_BYTES, Size, sorting_steps};
+use super::turn::{State, Turn};
 use super::values::Values;
 use super::{Position, Strategy};
 use crate::error::counted;
 use crate::limits::{budget, cost, prices, total_cost};
-use crate::num::limbs;
 use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 
 /// The best play in a [`Game`](super::Game), for one score.
@@ -30,9 +28,8 @@ use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 /// ```
 #[derive(Clone)]
 pub struct Policy<T = i64> {
-    dice: Dice<T>,
+    turn: Turn<T>,
     values: Values,
-    size: Size,
     limits: Option<Limits>,
 }
 
@@ -44,11 +41,10 @@ impl<T> Policy<T> {
 }
 
 impl<T: Ord + Clone> Policy<T> {
-    pub(super) fn new(dice: Dice<T>, values: Values, size: Size, limits: Option<Limits>) -> Self {
+    pub(super) fn new(turn: Turn<T>, values: Values, limits: Option<Limits>) -> Self {
         Policy {
-            dice,
+            turn,
             values,
-            size,
             limits,
         }
     }
@@ -81,7 +77,7 @@ impl<T: Ord + Clone> Policy<T> {
     /// fewer rerolls than `rerolls_left`.
     pub fn strategy_at(&self, position: &Position<T>, rerolls_left: u32) -> Result<Strategy<T>> {
         self.check_rerolls(rerolls_left)?;
-        Ok(self.best(self.dice.read_position(position)?, rerolls_left))
+        Ok(self.best(self.turn.read_position(position)?, rerolls_left))
     }
 
     /// Every legal strategy for a hand, best first, to show what a mistake costs.
@@ -134,7 +130,7 @@ impl<T: Ord + Clone> Policy<T> {
         rerolls_left: u32,
     ) -> Result<Vec<Strategy<T>>> {
         self.check_rerolls(rerolls_left)?;
-        self.ranked(self.dice.read_position(position)?, rerolls_left)
+        self.ranked(self.turn.read_position(position)?, rerolls_left)
     }
 
     /// The odds of each final hand, for a player who always takes the best strategy.
@@ -160,39 +156,40 @@ impl<T: Ord + Clone> Policy<T> {
     /// ```
     pub fn final_hands(&self) -> Result<Distribution<Hand<T>>> {
         budget::question(self.limits, || self.final_hands_within())
-            .map_err(|error| self.size.named(error).context("the final hands"))
+            .map_err(|error| self.turn.size.named(error).context("the final hands"))
     }
 
     fn final_hands_within(&self) -> Result<Distribution<Hand<T>>> {
-        let (lattice, size) = (&self.dice.lattice, &self.size);
-        let listed = total_cost([self.hand_bytes(), 3 * size_of::<(Hand<T>, usize)>() as u64]);
-        let bytes = total_cost([size.flow_bytes(), cost!(size.hands, listed)]);
-        budget::check_memory(bytes.max(self.tie_bytes(lattice.len())))?;
-        let sorts = total_cost([
-            self.tie_steps(lattice.len()),
-            self.tie_steps(size.hands as usize),
-        ]);
-        let value_width = self.values.table(lattice.rules.rerolls).width();
-        budget::spend(total_cost([size.flow_steps(value_width), sorts]))?;
-        Distribution::<Hand<T>>::check_size(size.hands, size.widest(0) as usize)?;
+        let (lattice, size) = (&self.turn.lattice, &self.turn.size);
+        let listed = size.hands.max(cost!(size.keeps(), self.turn.is_mixed()));
+        let tables = cost!(size.keeps(), size.widest(0).saturating_add(2), 3, 8);
+        budget::check_memory(total_cost([tables, cost!(listed, self.hand_bytes())]))?;
+        budget::spend(total_cost([
+            size.solving_steps(0, 0),
+            cost!(
+                prices::sort(size.keeps()),
+                u64::from(lattice.rules.rerolls) + 1,
+                3
+            ),
+            cost!(listed, size.steps_per_hand(), 4),
+        ]))?;
 
         let mut by_ties: Vec<_> = (0..lattice.len())
             .filter(|&keep| lattice.allows(keep))
             .collect();
-        self.dice.sort_by_ties(&mut by_ties);
+        self.turn.sort_by_ties(&mut by_ties);
         let by_keep = final_weights(lattice, &self.values, &by_ties);
 
         // Mixed dice can show one hand in several ways.
-        let ways = lattice.hands().map(|keep| (self.dice.hand(keep), keep));
+        let ways = lattice.hands().map(|keep| (self.turn.hand(keep), keep));
         let (hands, weights) = by_keep.merged_by(ways.collect(), by_keep.width());
         Distribution::from_table_within(hands, weights)
     }
 
     fn best(&self, state: State, rerolls_left: u32) -> Strategy<T> {
-        let (lattice, table) = (&self.dice.lattice, self.values.table(rerolls_left));
+        let (lattice, table) = (&self.turn.lattice, self.values.table(rerolls_left));
         let order = |a: usize, b: usize| {
-            limbs::compare(table.row(a), table.row(b))
-                .then_with(|| lattice.rerolled(b).cmp(&lattice.rerolled(a)))
+            (table.at(a), lattice.rerolled(b)).cmp(&(table.at(b), lattice.rerolled(a)))
         };
         // Only the keeps that tie on value and on dice need the rest of the rule.
         let mut keeps = self.legal_keeps(state, rerolls_left);
@@ -205,7 +202,7 @@ impl<T: Ord + Clone> Policy<T> {
             };
             (keeps[place], tied) = (keeps[index], place + 1);
         }
-        self.dice.sort_by_ties(&mut keeps[..tied]);
+        self.turn.sort_by_ties(&mut keeps[..tied]);
         self.strategy_of(state, keeps[tied - 1], rerolls_left)
     }
 
@@ -214,8 +211,8 @@ impl<T: Ord + Clone> Policy<T> {
         self.check_ranking(keeps.len(), rerolls_left)
             .map_err(|error| error.context(format_args!("a list of {} strategies", keeps.len())))?;
         let table = self.values.table(rerolls_left);
-        self.dice.sort_by_ties(&mut keeps);
-        keeps.sort_by(|&a, &b| limbs::compare(table.row(a), table.row(b)));
+        self.turn.sort_by_ties(&mut keeps);
+        keeps.sort_by_key(|&keep| table.at(keep));
         let best_first = keeps.into_iter().rev();
         Ok(best_first
             .map(|keep| self.strategy_of(state, keep, rerolls_left))
@@ -229,19 +226,19 @@ impl<T: Ord + Clone> Policy<T> {
         } else {
             state.locked
         };
-        self.dice.lattice.legal_keeps(state.hand, locked)
+        self.turn.lattice.legal_keeps(state.hand, locked)
     }
 
     fn strategy_of(&self, state: State, keep: usize, rerolls_left: u32) -> Strategy<T> {
-        self.dice
+        self.turn
             .strategy(state.hand, keep, self.values.of(keep, rerolls_left))
     }
 
     fn read_hand(&self, hand: &Hand<T>, rerolls_left: u32, fuller_call: &str) -> Result<State> {
         self.check_rerolls(rerolls_left)?;
-        let rules = self.dice.lattice.rules;
+        let rules = self.turn.lattice.rules;
         let may_have_locks = rules.locks && (1..rules.rerolls).contains(&rerolls_left);
-        let unknown = match self.dice.read_hand(hand)? {
+        let unknown = match self.turn.read_hand(hand)? {
             None => "which kind of die shows each face",
             Some(_) if may_have_locks => "which dice are locked",
             Some(hand) => return Ok(State { hand, locked: 0 }),
@@ -252,7 +249,7 @@ impl<T: Ord + Clone> Policy<T> {
     }
 
     fn check_rerolls(&self, rerolls_left: u32) -> Result<()> {
-        let rerolls = self.dice.lattice.rules.rerolls;
+        let rerolls = self.turn.lattice.rules.rerolls;
         if rerolls_left <= rerolls {
             return Ok(());
         }
@@ -263,50 +260,29 @@ impl<T: Ord + Clone> Policy<T> {
     }
 
     fn check_ranking(&self, keeps: usize, rerolls_left: u32) -> Result<()> {
+        let width = self.values.fraction_width(rerolls_left);
+        let bytes = total_cost([
+            cost!(self.hand_bytes(), 3),
+            cost!(prices::big_bytes(width), 2),
+        ]);
+        let steps = total_cost([
+            cost!(self.turn.size.steps_per_hand(), 6),
+            prices::gcd(width),
+        ]);
         budget::question(self.limits, || {
-            let width = self.values.fraction_width(rerolls_left);
-            let hands = 2 * self.dice.lattice.kinds.len() + 2;
-            let bytes = total_cost([
-                size_of::<Strategy<T>>() as u64,
-                cost!(self.hand_bytes(), 3),
-                cost!(hands, size_of::<Hand<T>>() as u64 + ALLOCATION_BYTES),
-                cost!(width, 16),
-            ]);
-            budget::check_memory(cost!(keeps, bytes).max(self.tie_bytes(keeps)))?;
-            budget::check_steps(total_cost([
-                cost!(
-                    keeps,
-                    total_cost([cost!(self.size.steps_per_hand(), 4), prices::gcd(width)])
-                ),
-                sorting_steps(keeps as u64, width as u64),
-                self.tie_steps(keeps),
-            ]))
+            budget::check_memory(cost!(keeps, bytes))?;
+            budget::spend(cost!(keeps, steps))
         })
     }
 
-    /// The heap memory of one hand.
+    /// The memory of one hand in a list, with what sorting it takes.
     fn hand_bytes(&self) -> u64 {
+        let lattice = &self.turn.lattice;
+        let faces = cost!(lattice.dice(), size_of::<T>());
         total_cost([
-            cost!(self.dice.lattice.dice(), size_of::<T>()),
-            ALLOCATION_BYTES,
+            faces,
+            cost!(lattice.kinds.len() + 2, size_of::<(Hand<T>, usize)>()),
         ])
-    }
-
-    /// With mixed dice, the rule for ties compares lists of faces and kinds.
-    fn tie_steps(&self, keeps: usize) -> u64 {
-        if !self.dice.is_mixed() {
-            return sorting_steps(keeps as u64, 0);
-        }
-        let lists = cost!(keeps, self.size.steps_per_hand(), 3);
-        total_cost([
-            lists,
-            sorting_steps(keeps as u64, cost!(self.dice.lattice.dice(), 2)),
-        ])
-    }
-
-    fn tie_bytes(&self, keeps: usize) -> u64 {
-        let lists = total_cost([cost!(self.dice.lattice.dice(), 16), 128]);
-        cost!(keeps, lists, self.dice.is_mixed())
     }
 }
 
@@ -315,8 +291,8 @@ impl<T> fmt::Debug for Policy<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Policy")
             .field("value", self.value())
-            .field("dice", &self.dice.lattice.dice())
-            .field("rules", &self.dice.lattice.rules)
+            .field("dice", &self.turn.lattice.dice())
+            .field("rules", &self.turn.lattice.rules)
             .finish_non_exhaustive()
     }
 }

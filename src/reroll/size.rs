@@ -1,293 +1,186 @@
 //! The work and memory of a game, predicted from its dice and rules before anything is built.
 
 use super::lattice::Rules;
-use super::scores::ScoreBits;
 use crate::error::counted;
 use crate::kernel::multiset_count;
 use crate::limits::{budget, cost, prices, total_cost};
 use crate::num::{power_bits, width_for};
 use crate::{Distribution, Error, Result};
 
-/// Steps for the allocations of one pair of sweeps, for each kind of die.
-const STEPS_PER_REGION: u64 = 150;
-
-/// Bytes that the allocator adds to a small allocation.
-pub(super) const ALLOCATION_BYTES: u64 = 16;
-
 /// The counts that costs are made of. All saturate.
 #[derive(Clone)]
 pub(super) struct Size {
-    rules: Rules,
+    rerolls: u64,
     whole: Extent,
     /// The sum over the smaller games of one reroll where dice lock.
     locked: Extent,
     pub(super) hands: u64,
     dice: u64,
     kinds: u64,
-    /// The kinds that have dice.
-    axes: u64,
     /// Bits of the total weight of one roll of all the dice.
     roll_bits: u64,
-    /// Limbs of the heaviest face's weight.
+    /// Words of the heaviest face's weight.
     weight_width: u64,
     pub(super) lattice_bytes: u64,
 }
 
-/// What some regions hold together. An edge joins a keep to one with one more die.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    regions: u64,
-    keeps: u64,
-    edges: u64,
+/// Some regions, their keeps, and their edges. An edge joins a keep to one with one more die.
+type Extent = [u64; 3];
+
+const NO_DICE: Extent = [1, 1, 0];
+
+fn of_kind(faces: u64, dice: u64) -> Extent {
+    // Keeps of up to n dice are hands of exactly n, with a blank as one more face.
+    let up_to = |dice| multiset_count(faces + 1, dice);
+    [
+        1,
+        up_to(dice),
+        cost!(dice.checked_sub(1).map_or(0, up_to), faces),
+    ]
 }
 
-impl Extent {
-    const POINT: Extent = Extent {
-        regions: 1,
-        keeps: 1,
-        edges: 0,
+fn product([regions, keeps, edges]: Extent, other: Extent) -> Extent {
+    let edges = total_cost([cost!(edges, other[1]), cost!(keeps, other[2])]);
+    [cost!(regions, other[0]), cost!(keeps, other[1]), edges]
+}
+
+/// The regions above every keep that leaves at most `most` dice of these kinds to roll.
+fn above_locked(kinds: &[(u64, u64)], most: u64) -> Extent {
+    let Some((&(faces, dice), others)) = kinds.split_first() else {
+        return NO_DICE;
     };
-
-    fn of_kind(faces: u64, dice: u64) -> Extent {
-        // Keeps of up to n dice are hands of exactly n, with a blank as one more face.
-        let with_room = dice
-            .checked_sub(1)
-            .map_or(0, |n| multiset_count(faces + 1, n));
-        Extent {
-            regions: 1,
-            keeps: multiset_count(faces + 1, dice),
-            edges: cost!(with_room, faces),
-        }
-    }
-
-    fn times(self, other: Extent) -> Extent {
-        Extent {
-            regions: cost!(self.regions, other.regions),
-            keeps: cost!(self.keeps, other.keeps),
-            edges: total_cost([
-                cost!(self.edges, other.keeps),
-                cost!(self.keeps, other.edges),
-            ]),
-        }
-    }
-
-    fn repeated(self, count: u64) -> Extent {
-        Extent {
-            regions: cost!(self.regions, count),
-            keeps: cost!(self.keeps, count),
-            edges: cost!(self.edges, count),
-        }
-    }
-
-    fn plus(self, other: Extent) -> Extent {
-        Extent {
-            regions: total_cost([self.regions, other.regions]),
-            keeps: total_cost([self.keeps, other.keeps]),
-            edges: total_cost([self.edges, other.edges]),
-        }
-    }
-
-    /// The regions above every keep that leaves at most `most` dice of these kinds to roll.
-    fn above_locked(kinds: &[(u64, u64)], most: u64) -> Extent {
-        let Some((&(faces, dice), others)) = kinds.split_first() else {
-            return Extent::POINT;
-        };
-        let with_free = |free| {
-            let own = Extent::of_kind(faces, free).repeated(multiset_count(faces, dice - free));
-            own.times(Extent::above_locked(others, most - free))
-        };
-        (0..=dice.min(most))
-            .map(with_free)
-            .fold(Extent::default(), Extent::plus)
-    }
+    (0..=dice.min(most)).fold([0; 3], |sum, free| {
+        let above_one = product(of_kind(faces, free), above_locked(others, most - free));
+        let ways = multiset_count(faces, dice - free);
+        [0, 1, 2].map(|count| total_cost([sum[count], cost!(above_one[count], ways)]))
+    })
 }
 
 impl Size {
     /// Measures a game, and refuses it if even the shortest scores would not fit the budget.
     pub(super) fn within<T>(kinds: &[(Distribution<T>, u32)], rules: Rules) -> Result<Size> {
+        let rolled = || kinds.iter().filter(|kind| kind.1 > 0);
+        let shapes: Vec<_> = rolled()
+            .map(|(die, dice)| (die.support().len() as u64, u64::from(*dice)))
+            .collect();
+        let extents = || shapes.iter().map(|&(faces, dice)| of_kind(faces, dice));
+        let whole = extents().fold(NO_DICE, product);
+        let multisets = extents().flat_map(|[_, keeps, edges]| [cost!(keeps, 8), cost!(edges, 4)]);
         let mut size = Size {
-            rules,
-            whole: Extent::POINT,
-            locked: Extent::default(),
-            hands: 1,
-            dice: 0,
+            rerolls: rules.rerolls.into(),
+            whole,
+            locked: [0; 3],
+            hands: shapes.iter().fold(1, |hands, kind| {
+                cost!(hands, multiset_count(kind.0, kind.1))
+            }),
+            dice: shapes.iter().map(|kind| kind.1).sum(),
             kinds: kinds.len() as u64,
-            axes: 0,
-            roll_bits: 0,
-            weight_width: 1,
-            lattice_bytes: 0,
+            roll_bits: total_cost(
+                rolled().map(|(die, dice)| power_bits(die.total(), (*dice).into())),
+            ),
+            weight_width: rolled().fold(1, |width, kind| width.max(kind.0.table().width() as u64)),
+            lattice_bytes: total_cost(multisets.chain([cost!(whole[1], 4)])),
         };
-        let mut axes = Vec::new();
-        for (die, dice) in kinds {
-            let (faces, dice) = (die.support().len() as u64, u64::from(*dice));
-            let own = Extent::of_kind(faces, dice);
-            let multisets = total_cost([cost!(own.edges, 4), cost!(own.keeps, 8), cost!(dice, 4)]);
-            size.lattice_bytes = total_cost([size.lattice_bytes, multisets, cost!(die.bytes(), 2)]);
-            if dice > 0 {
-                axes.push((faces, dice));
-                size.whole = size.whole.times(own);
-                size.hands = cost!(size.hands, multiset_count(faces, dice));
-                size.dice += dice;
-                size.roll_bits = total_cost([size.roll_bits, power_bits(die.total(), dice)]);
-                size.weight_width = size.weight_width.max(die.table().width() as u64);
-            }
-        }
-        size.axes = axes.len() as u64;
-        size.lattice_bytes = total_cost([size.lattice_bytes, cost!(size.whole.keeps, 4)]);
-        size.check()?;
+        size.check().map_err(|error| size.named(error))?;
         // Counting these takes a step for each mix of kinds, which the first check has bounded.
         if rules.locks && rules.rerolls > 1 {
-            size.locked = Extent::above_locked(&axes, rules.most_rerolled.into());
-            size.check()?;
+            size.locked = above_locked(&shapes, rules.most_rerolled.into());
+            size.check().map_err(|error| size.named(error))?;
         }
         Ok(size)
     }
 
     fn check(&self) -> Result<()> {
-        let least = ScoreBits::LEAST;
-        let check = || {
-            budget::check_memory(self.solving_bytes(least))?;
-            budget::check_steps(total_cost([self.setup_steps(), self.solving_steps(least)]))?;
-            match u32::try_from(self.whole.keeps) {
-                Ok(_) => Ok(()),
-                Err(_) => Err(Error::too_large("too large: a game has under 2^32 keeps")),
-            }
-        };
-        check().map_err(|error| self.named(error))
+        budget::check_memory(total_cost([self.lattice_bytes, self.solving_bytes(1)]))?;
+        budget::check_steps(total_cost([self.setup_steps(), self.solving_steps(1, 1)]))?;
+        match u32::try_from(self.keeps()) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(Error::too_large("too large: a game has under 2^32 keeps")),
+        }
     }
 
     /// Puts the game's size in front of an error's message.
     pub(super) fn named(&self, error: Error) -> Error {
-        let at_least = if self.whole.keeps == u64::MAX {
-            "over "
-        } else {
-            ""
-        };
+        let is_saturated = self.keeps() == u64::MAX;
         error.context(format_args!(
-            "a game of {}, {at_least}{} and {}",
+            "a game of {}, {}{} and {}",
             counted(self.dice, "die", "dice"),
-            counted(self.whole.keeps, "keep", "keeps"),
-            counted(self.rules.rerolls.into(), "reroll", "rerolls"),
+            if is_saturated { "over " } else { "" },
+            counted(self.keeps(), "keep", "keeps"),
+            counted(self.rerolls, "reroll", "rerolls"),
         ))
+    }
+
+    pub(super) fn keeps(&self) -> u64 {
+        self.whole[1]
     }
 
     /// Building the lattice and listing the hands for the score.
     pub(super) fn setup_steps(&self) -> u64 {
-        let lattice = total_cost([self.lattice_bytes, cost!(self.whole.keeps, self.kinds + 20)]);
+        let lattice = total_cost([self.lattice_bytes, cost!(self.keeps(), self.kinds + 20)]);
         total_cost([lattice, cost!(self.hands, self.steps_per_hand())])
-    }
-
-    pub(super) fn solving_steps(&self, scores: ScoreBits) -> u64 {
-        let fraction_bits = total_cost([scores.fraction, cost!(self.rolls(), self.roll_bits)]);
-        total_cost([
-            self.pass_steps(scores.range),
-            prices::gcd(width_for(fraction_bits)),
-        ])
-    }
-
-    pub(super) fn solving_bytes(&self, scores: ScoreBits) -> u64 {
-        // Each stage has a table and a scale, and a smaller game may need one table more.
-        let rows = cost!(self.whole.keeps.saturating_add(1), 8);
-        let stage = total_cost([cost!(rows, self.mean_width(scores.range)), 128]);
-        let smaller_game = cost!(rows, total_cost([self.widest(scores.range), 2]));
-        total_cost([
-            self.lattice_bytes,
-            cost!(self.hands, width_for(scores.range), 8),
-            cost!(stage, self.rolls()),
-            if self.locked.regions > 0 {
-                smaller_game
-            } else {
-                0
-            },
-        ])
-    }
-
-    /// The steps of following best play forwards, with one sort of the keeps for each reroll
-    /// by values of up to `value_width` limbs.
-    pub(super) fn flow_steps(&self, value_width: usize) -> u64 {
-        let sort = sorting_steps(self.whole.keeps, value_width as u64);
-        let listing = cost!(self.hands, self.steps_per_hand());
-        total_cost([self.pass_steps(0), cost!(sort, self.rules.rerolls), listing])
-    }
-
-    /// Three tables of weights, and the lists of a ranking.
-    pub(super) fn flow_bytes(&self) -> u64 {
-        cost!(
-            self.whole.keeps,
-            total_cost([cost!(self.widest(0), 3), 6]),
-            8
-        )
     }
 
     /// Listing the faces of one keep.
     pub(super) fn steps_per_hand(&self) -> u64 {
-        let per_die = if self.axes > 1 { 12 } else { 5 };
-        total_cost([60, cost!(self.dice, per_die), cost!(self.kinds, 10)])
-    }
-
-    /// One pass through every roll, on numbers that start with `score_bits` bits.
-    fn pass_steps(&self, score_bits: u64) -> u64 {
-        let width = self.mean_width(score_bits);
-        let sweeps = |extent: Extent| {
-            total_cost([
-                cost!(extent.regions, self.kinds, STEPS_PER_REGION),
-                cost!(extent.keeps, total_cost([cost!(width, 5), 5])),
-                cost!(
-                    extent.edges,
-                    total_cost([cost!(width, self.weight_width + 1), 3])
-                ),
-            ])
-        };
-        let product = total_cost([cost!(width, width_for(self.roll_bits)), 5]);
-        let per_roll = total_cost([
-            sweeps(self.whole),
-            cost!(self.whole.keeps, self.axes, product),
-            cost!(total_cost([self.dice, 4]), total_cost([product, 60])),
-        ]);
-        let locking_rolls = self.rules.rerolls.saturating_sub(1);
         total_cost([
-            cost!(per_roll, self.rolls()),
-            cost!(sweeps(self.locked), locking_rolls),
+            prices::ALLOCATION,
+            cost!(self.dice, 5),
+            cost!(self.kinds, 20),
         ])
     }
 
-    fn rolls(&self) -> u64 {
-        u64::from(self.rules.rerolls) + 1
+    /// One pass through every roll, on numbers that start with `range` bits, and the reduction of
+    /// a fraction whose parts start with `longest`.
+    pub(super) fn solving_steps(&self, range: u64, longest: u64) -> u64 {
+        let width = self.mean_width(range);
+        let sweeps = |[regions, keeps, edges]: Extent| {
+            total_cost([
+                cost!(regions, self.kinds, 3, prices::ALLOCATION),
+                cost!(keeps, width + 1, 5),
+                cost!(edges, total_cost([cost!(width, self.weight_width + 1), 3])),
+            ])
+        };
+        let products = total_cost([cost!(self.keeps(), self.kinds), self.dice, 4]);
+        let rescaling = cost!(
+            products,
+            total_cost([cost!(width, width_for(self.roll_bits)), 5])
+        );
+        let powers = cost!(self.dice + 4, prices::ALLOCATION);
+        total_cost([
+            cost!(
+                total_cost([sweeps(self.whole), rescaling, powers]),
+                self.rerolls + 1
+            ),
+            cost!(sweeps(self.locked), self.rerolls.saturating_sub(1)),
+            prices::gcd(self.widest(longest)),
+        ])
     }
 
-    /// The limbs of a row at the first roll.
-    pub(super) fn widest(&self, score_bits: u64) -> u64 {
-        width_for(total_cost([
-            score_bits,
-            cost!(self.rolls(), self.roll_bits),
-        ])) as u64
+    /// A table and a scale for each roll, and one more table for the smaller games.
+    pub(super) fn solving_bytes(&self, range: u64) -> u64 {
+        let table = cost!(self.keeps().saturating_add(1), self.mean_width(range), 8);
+        let tables = self.rerolls + 1 + u64::from(self.locked[0] > 0);
+        cost!(tables, total_cost([table, 128]))
     }
 
-    /// The limbs of a row, on average over the rolls: each adds the same number of bits.
-    fn mean_width(&self, score_bits: u64) -> u64 {
-        let narrowest = width_for(total_cost([score_bits, self.roll_bits])) as u64;
-        total_cost([narrowest, self.widest(score_bits)]).div_ceil(2)
+    /// The words of a row at the first roll, if scores have `bits` bits.
+    pub(super) fn widest(&self, bits: u64) -> usize {
+        width_for(total_cost([bits, cost!(self.rerolls + 1, self.roll_bits)]))
     }
-}
 
-/// Sorting `len` items whose comparison reads up to `words` words.
-pub(super) fn sorting_steps(len: u64, words: u64) -> u64 {
-    cost!(len, len.max(2).ilog2(), words.saturating_add(10))
+    /// The words of a row, on average over the rolls: each adds the same number of bits.
+    fn mean_width(&self, bits: u64) -> u64 {
+        let narrowest = width_for(total_cost([bits, self.roll_bits]));
+        (narrowest as u64 + self.widest(bits) as u64).div_ceil(2)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::d;
-    use crate::reroll::lattice::{Kind, Lattice, Region};
-
-    fn counts(region: &Region<'_>) -> [u64; 3] {
-        let edges = region.axes.iter().map(|axis| {
-            let full = axis.kind.multisets.of_size(axis.dice);
-            region.len / full.end * full.start * axis.kind.weights.len()
-        });
-        [1, region.len as u64, edges.sum::<usize>() as u64]
-    }
+    use crate::reroll::turn::Turn;
 
     #[test]
     fn the_predicted_counts_are_those_of_the_lattice() {
@@ -298,16 +191,23 @@ mod tests {
                 most_rerolled,
                 locks: true,
             };
-            let size = Size::within(&kinds, rules).unwrap();
-            let built = kinds.iter().map(|(die, dice)| Kind::new(die, *dice, &[]));
-            let lattice = Lattice::new(built.collect(), rules);
-            let listed = |extent: Extent| [extent.regions, extent.keeps, extent.edges];
-            assert_eq!(listed(size.whole), counts(&lattice.whole()));
+            let Turn { lattice, size, .. } = Turn::new(&kinds, &[], rules).unwrap();
+            let edges = |&keep: &usize| {
+                let open = (0..kinds.len()).filter(|&kind| lattice.with(keep, kind, 0).is_some());
+                open.map(|kind| kinds[kind].0.support().len() as u64)
+                    .sum::<u64>()
+            };
+            let above = |locked| {
+                let keeps = lattice.above(locked).1;
+                [1, keeps.len() as u64, keeps.iter().map(edges).sum()]
+            };
+            assert_eq!(size.whole, above(0));
             assert_eq!(size.hands, lattice.hands().count() as u64);
             let locked = (0..lattice.len()).filter(|&keep| lattice.allows(keep));
-            let above = locked.map(|keep| counts(&lattice.above(keep).0));
-            let total = above.fold([0; 3], |a, b| [0, 1, 2].map(|i| a[i] + b[i]));
-            assert_eq!(listed(size.locked), total);
+            let total = locked
+                .map(above)
+                .fold([0; 3], |a, b| [0, 1, 2].map(|i| a[i] + b[i]));
+            assert_eq!(size.locked, total);
         }
     }
 }

@@ -1,13 +1,12 @@
 //! What every keep is worth: the backward pass from the final scores to the first roll.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::Pow;
 
 use super::lattice::Lattice;
-use super::scores::Scores;
+use super::payoffs::Payoffs;
 use crate::Fraction;
 use crate::kernel::Weights;
-use crate::num::{limbs, width_of};
+use crate::num::{Weight, width_of};
 
 /// The solution of a lattice for one set of scores.
 #[derive(Clone)]
@@ -30,15 +29,15 @@ struct Stage {
 
 impl Values {
     /// The caller has charged the work, from the game's `Size`.
-    pub(super) fn new(lattice: &Lattice, scores: Scores) -> Values {
+    pub(super) fn new(lattice: &Lattice, scores: Payoffs) -> Values {
         let (whole, rules) = (lattice.whole(), lattice.rules);
-        let per_roll = roll_weight(lattice);
+        let per_roll = lattice.roll_weight();
         let width_at = |scale: &BigUint| width_of(&(scale * &scores.bound));
 
         let mut scale = per_roll.clone();
         let mut table = Weights::zeros(lattice.len(), width_at(&scale));
-        for (hand, score) in lattice.hands().zip(scores.rows.rows()) {
-            copy(table.row_mut(hand), score);
+        for (hand, score) in lattice.hands().zip(scores.rows.iter()) {
+            table.add(hand, score);
         }
         whole.average(&mut table);
 
@@ -50,7 +49,7 @@ impl Values {
             table = if rules.locks && rerolls < rules.rerolls {
                 roll_around_locked(lattice, &later.table, width_at(&scale))
             } else {
-                let mut table = gather(&later.table, 0..lattice.len(), width_at(&scale));
+                let mut table = later.table.gather(0..lattice.len(), width_at(&scale));
                 whole.maximize(&mut table);
                 whole.average(&mut table);
                 table
@@ -58,7 +57,7 @@ impl Values {
             stages.push(later);
         }
 
-        let before_first_roll = worth(table.row(0), &scale, &scores.lowest, &scores.denominator);
+        let before_first_roll = worth(table.at(0), &scale, &scores.lowest, &scores.denominator);
         if stages.is_empty() {
             stages.push(Stage::new(lattice, table, scale));
         }
@@ -78,10 +77,10 @@ impl Values {
 
     pub(super) fn of(&self, keep: usize, rerolls_left: u32) -> Fraction {
         let Stage { table, scale } = self.stage(rerolls_left);
-        worth(table.row(keep), scale, &self.lowest, &self.denominator)
+        worth(table.at(keep), scale, &self.lowest, &self.denominator)
     }
 
-    /// The limbs of a value's numerator or denominator, at most.
+    /// The words of a value's numerator or denominator, at most.
     pub(super) fn fraction_width(&self, rerolls_left: u32) -> usize {
         let scores = self.lowest.bits().max(self.denominator.bits());
         self.table(rerolls_left).width() + (scores / 64) as usize
@@ -97,7 +96,7 @@ impl Stage {
         lattice.whole().rescale(&mut table);
         if !lattice.allows(0) {
             for keep in (0..lattice.len()).filter(|&keep| !lattice.allows(keep)) {
-                table.row_mut(keep).fill(0);
+                table.set_zero(keep);
             }
         }
         Stage { table, scale }
@@ -109,45 +108,15 @@ fn roll_around_locked(lattice: &Lattice, later: &Weights, width: usize) -> Weigh
     let mut table = Weights::zeros(lattice.len(), width);
     for locked in (0..lattice.len()).filter(|&keep| lattice.allows(keep)) {
         let (region, keeps) = lattice.above(locked);
-        let mut smaller = gather(later, keeps.into_iter(), width);
+        let mut smaller = later.gather(keeps.into_iter(), width);
         region.maximize(&mut smaller);
         region.average(&mut smaller);
-        copy(table.row_mut(locked), smaller.row(0));
+        table.add(locked, smaller.at(0));
     }
     table
 }
 
-/// The total weight of one roll of all the dice.
-pub(super) fn roll_weight(lattice: &Lattice) -> BigUint {
-    let kinds = lattice.kinds.iter();
-    kinds.map(|kind| Pow::pow(&kind.total, kind.dice)).product()
-}
-
-/// The rows of `keeps`, widened to `width`.
-pub(super) fn gather(
-    table: &Weights,
-    keeps: impl ExactSizeIterator<Item = usize>,
-    width: usize,
-) -> Weights {
-    if width == table.width() {
-        return table.select(keeps);
-    }
-    let mut gathered = Weights::zeros(keeps.len(), width);
-    for (index, keep) in keeps.enumerate() {
-        copy(gathered.row_mut(index), table.row(keep));
-    }
-    gathered
-}
-
-/// Writes a number over a row that holds zero and is wide enough.
-pub(super) fn copy(row: &mut [u64], number: &[u64]) {
-    limbs::add(row, number);
-}
-
-fn worth(row: &[u64], scale: &BigUint, lowest: &BigInt, denominator: &BigUint) -> Fraction {
+fn worth(row: Weight<'_>, scale: &BigUint, lowest: &BigInt, denominator: &BigUint) -> Fraction {
     let offset = BigInt::from_biguint(lowest.sign(), lowest.magnitude() * scale);
-    Fraction::reduced(
-        offset + BigInt::from(limbs::to_big(row)),
-        scale * denominator,
-    )
+    Fraction::reduced(offset + BigInt::from(row.to_big()), scale * denominator)
 }

@@ -1,15 +1,22 @@
 //! A lattice with the faces of its dice: translates between hands and the numbers of keeps.
 
-use super::lattice::{Kind, Lattice, Rules};
+use super::lattice::{Lattice, Rules};
+use super::payoffs::Payoffs;
+use super::size::Size;
+use super::values::Values;
 use super::{Position, Strategy};
 use crate::error::counted;
+use crate::kernel::{Group, Multisets};
+use crate::limits::{Held, budget};
 use crate::{Distribution, Error, Fraction, Hand, Result};
 
 #[derive(Clone)]
-pub(super) struct Dice<T> {
+pub(super) struct Turn<T> {
     pub(super) lattice: Lattice,
     /// The faces of each kind, ascending.
     faces: Vec<Vec<T>>,
+    pub(super) size: Size,
+    _held: Held,
 }
 
 /// A position in the lattice: two keeps, the second inside the first.
@@ -19,21 +26,45 @@ pub(super) struct State {
     pub(super) locked: usize,
 }
 
-impl<T: Ord + Clone> Dice<T> {
-    /// The caller has checked the game's `Size`. `never_rerolled` is ascending.
+impl<T: Ord + Clone> Turn<T> {
+    /// Refuses a game that no score would fit in the budget. `never_rerolled` is ascending.
     pub(super) fn new(
         kinds: &[(Distribution<T>, u32)],
         never_rerolled: &[T],
         rules: Rules,
-    ) -> Self {
-        let kind = |(die, count): &(_, u32)| Kind::new(die, *count, never_rerolled);
-        Dice {
-            lattice: Lattice::new(kinds.iter().map(kind).collect(), rules),
-            faces: kinds
-                .iter()
-                .map(|(die, _)| die.support().to_vec())
-                .collect(),
-        }
+    ) -> Result<Self> {
+        let size = Size::within(kinds, rules)?;
+        budget::spend(size.setup_steps())?;
+        let is_rerollable = |face| never_rerolled.binary_search(face).is_err();
+        let groups = kinds.iter().map(|(die, dice)| Group {
+            dice: *dice as usize,
+            multisets: Multisets::new(die.support().len(), *dice as usize),
+            weights: die.table().clone(),
+            total: die.total().clone(),
+            is_rerollable: die.support().iter().map(is_rerollable).collect(),
+        });
+        Ok(Turn {
+            _held: Held::new(size.lattice_bytes)?,
+            lattice: Lattice::new(groups.collect(), rules),
+            faces: kinds.iter().map(|kind| kind.0.support().to_vec()).collect(),
+            size,
+        })
+    }
+
+    /// What every keep is worth, given a score for each hand in order.
+    pub(super) fn solve(&self, scores: impl Iterator<Item = Fraction>) -> Result<Values> {
+        let read = || {
+            let payoffs = Payoffs::new(scores, self.size.hands as usize)?;
+            let range = payoffs.bound.bits();
+            let longest = range
+                .max(payoffs.lowest.bits())
+                .max(payoffs.denominator.bits());
+            budget::check_memory(self.size.solving_bytes(range))?;
+            budget::spend(self.size.solving_steps(range, longest))?;
+            Ok(payoffs)
+        };
+        let named = |error: Error| self.size.named(error.context("with these scores"));
+        Ok(Values::new(&self.lattice, read().map_err(named)?))
     }
 
     pub(super) fn is_mixed(&self) -> bool {
@@ -81,14 +112,11 @@ impl<T: Ord + Clone> Dice<T> {
             return keeps.sort_unstable();
         }
         keeps.sort_by_cached_key(|&keep| {
-            let mut dice = Vec::new();
-            for (kind, faces) in self.faces.iter().enumerate() {
-                dice.extend(
-                    self.lattice
-                        .faces(keep, kind)
-                        .map(|face| (&faces[face], kind)),
-                );
-            }
+            let of_kind = |kind| {
+                let faces = self.lattice.faces(keep, kind);
+                faces.map(move |face| (&self.faces[kind][face], kind))
+            };
+            let mut dice: Vec<_> = (0..self.faces.len()).flat_map(of_kind).collect();
             dice.sort_unstable();
             let (faces, kinds): (Vec<_>, Vec<_>) = dice.into_iter().unzip();
             (faces.len(), faces, kinds)
@@ -97,10 +125,10 @@ impl<T: Ord + Clone> Dice<T> {
 
     /// Finds the one way in which the dice can show `hand`, or `None` if there are several.
     pub(super) fn read_hand(&self, hand: &Hand<T>) -> Result<Option<usize>> {
-        if !self.is_mixed() {
-            return self.read_kind(0, 0, hand, || "the hand".into()).map(Some);
-        }
         check_count(hand, self.lattice.dice(), || "the hand".into())?;
+        if !self.is_mixed() {
+            return self.with_faces(0, 0, hand, || "the hand".into()).map(Some);
+        }
         // Every way to give the faces so far to the kinds of dice.
         let mut readings = vec![0];
         for (index, face) in hand.faces().iter().enumerate() {
@@ -143,19 +171,16 @@ impl<T: Ord + Clone> Dice<T> {
                 true => format!("the position's hand at index {kind}"),
                 false => "the hand".into(),
             };
-            state.hand = self.read_kind(state.hand, kind, &shown.hand, name)?;
+            check_count(&shown.hand, self.lattice.kinds[kind].dice, name)?;
+            state.hand = self.with_faces(state.hand, kind, &shown.hand, name)?;
             if !shown.locked.is_empty() && !self.lattice.rules.locks {
                 return Err(Error::invalid_input(
                     "the position has locked dice, but the game was not built with `Game::lock_kept`",
                 ));
             }
             let mut unclaimed = shown.hand.faces().iter();
-            if !shown
-                .locked
-                .faces()
-                .iter()
-                .all(|face| unclaimed.any(|other| other == face))
-            {
+            let is_in_hand = |face| unclaimed.any(|other| other == face);
+            if !shown.locked.iter().all(is_in_hand) {
                 return Err(Error::invalid_input(format!(
                     "the locked dice are not all among the faces of {}",
                     name()
@@ -166,18 +191,6 @@ impl<T: Ord + Clone> Dice<T> {
         Ok(state)
     }
 
-    /// Adds all the dice of one kind to a keep that has none of them.
-    fn read_kind(
-        &self,
-        keep: usize,
-        kind: usize,
-        hand: &Hand<T>,
-        name: impl Fn() -> String,
-    ) -> Result<usize> {
-        check_count(hand, self.lattice.kinds[kind].dice, &name)?;
-        self.with_faces(keep, kind, hand, name)
-    }
-
     fn with_faces(
         &self,
         keep: usize,
@@ -185,8 +198,7 @@ impl<T: Ord + Clone> Dice<T> {
         hand: &Hand<T>,
         name: impl Fn() -> String,
     ) -> Result<usize> {
-        hand.faces()
-            .iter()
+        hand.iter()
             .enumerate()
             .try_fold(keep, |keep, (index, face)| {
                 let face = self.faces[kind].binary_search(face).ok();

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::kernel::multiset_count;
+use super::multiset_count;
 
 /// Every multiset of up to some number of faces, numbered by size and then by ascending list.
 ///
 /// The empty multiset is 0, and the numbering for fewer dice is a prefix of that for more.
 #[derive(Clone)]
-pub(super) struct Multisets {
+pub(crate) struct Multisets {
     faces: usize,
     /// The first multiset of each size, and then the number of multisets.
     starts: Vec<u32>,
@@ -20,7 +20,7 @@ pub(super) struct Multisets {
 
 impl Multisets {
     /// The caller has checked that the multisets fit in memory, and their number in a `u32`.
-    pub(super) fn new(faces: usize, dice: usize) -> Multisets {
+    pub(crate) fn new(faces: usize, dice: usize) -> Multisets {
         let smaller_than = |size: usize| size.checked_sub(1).map_or(0, |most| up_to(faces, most));
         let starts: Vec<u32> = (0..=dice + 1).map(smaller_than).collect();
         let with_room = starts[dice] as usize;
@@ -46,15 +46,15 @@ impl Multisets {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.origins.len()
     }
 
-    pub(super) fn of_size(&self, size: usize) -> Range<usize> {
+    pub(crate) fn of_size(&self, size: usize) -> Range<usize> {
         self.starts[size] as usize..self.starts[size + 1] as usize
     }
 
-    pub(super) fn size(&self, multiset: usize) -> usize {
+    pub(crate) fn size(&self, multiset: usize) -> usize {
         self.starts
             .partition_point(|&start| start as usize <= multiset)
             - 1
@@ -62,17 +62,17 @@ impl Multisets {
 
     /// The multisets with one more die, by its face. There must be room for it.
     #[inline]
-    pub(super) fn larger(&self, multiset: usize) -> &[u32] {
+    pub(crate) fn larger(&self, multiset: usize) -> &[u32] {
         &self.larger[multiset * self.faces..][..self.faces]
     }
 
     #[inline]
-    pub(super) fn with(&self, multiset: usize, face: usize) -> usize {
+    pub(crate) fn with(&self, multiset: usize, face: usize) -> usize {
         self.larger(multiset)[face] as usize
     }
 
     /// The faces of a multiset, descending.
-    pub(super) fn faces(&self, mut multiset: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn faces(&self, mut multiset: usize) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
             let (rest, highest) = (multiset > 0).then(|| self.origins[multiset])?;
             multiset = rest as usize;
@@ -81,7 +81,7 @@ impl Multisets {
     }
 
     /// The union of `base` with each multiset of up to `most` faces, in their order.
-    pub(super) fn unions(&self, base: usize, most: usize) -> Vec<usize> {
+    pub(crate) fn unions(&self, base: usize, most: usize) -> Vec<usize> {
         let origins = &self.origins[..self.of_size(most).end];
         let mut unions = Vec::with_capacity(origins.len());
         unions.push(base);

@@ -8,7 +8,7 @@ use crate::num::CommonDenominator;
 use crate::{Fraction, Result};
 
 /// The score of each hand is `(row + lowest) / denominator`.
-pub(super) struct Scores {
+pub(super) struct Payoffs {
     pub(super) rows: Weights,
     pub(super) lowest: BigInt,
     pub(super) denominator: BigUint,
@@ -16,9 +16,9 @@ pub(super) struct Scores {
     pub(super) bound: BigUint,
 }
 
-impl Scores {
+impl Payoffs {
     /// Takes one score for each of the `len` hands.
-    pub(super) fn new(mut scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Scores> {
+    pub(super) fn new(mut scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Payoffs> {
         let mut words = Vec::with_capacity(len);
         while let Some(score) = scores.next() {
             let (numer, denom) = score.parts();
@@ -26,28 +26,28 @@ impl Scores {
                 Ok(word) if denom.is_one() => words.push(word),
                 _ => {
                     let all = words.into_iter().map(Fraction::from).chain([score]);
-                    return Scores::from_fractions(all.chain(scores), len);
+                    return Payoffs::from_fractions(all.chain(scores), len);
                 }
             }
         }
-        Ok(Scores::from_words(words))
+        Ok(Payoffs::from_words(words))
     }
 
-    fn from_words(words: Vec<i64>) -> Scores {
+    fn from_words(words: Vec<i64>) -> Payoffs {
         let lowest = words.iter().copied().min().unwrap_or(0);
         let rows: Vec<_> = words
             .into_iter()
             .map(|word| word.abs_diff(lowest))
             .collect();
-        Scores {
+        Payoffs {
             bound: rows.iter().copied().fold(1, u64::max).into(),
-            rows: Weights::from_limbs(rows, 1),
+            rows: Weights::from_words(rows),
             lowest: lowest.into(),
             denominator: BigUint::one(),
         }
     }
 
-    fn from_fractions(scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Scores> {
+    fn from_fractions(scores: impl Iterator<Item = Fraction>, len: usize) -> Result<Payoffs> {
         let mut common = CommonDenominator::new(len)?;
         for score in scores {
             common.push(score)?;
@@ -56,36 +56,11 @@ impl Scores {
         let lowest = numers.iter().min().cloned().unwrap_or_default();
         let above_lowest = |numer: BigInt| (numer - &lowest).into_parts().1;
         let rows: Vec<_> = numers.into_iter().map(above_lowest).collect();
-        Ok(Scores {
+        Ok(Payoffs {
             bound: rows.iter().fold(&BigUint::one(), Ord::max).clone(),
             rows: Weights::from_naturals(&rows),
             lowest,
             denominator,
         })
     }
-
-    /// The bits that the scores add to the numerators and denominators of values.
-    pub(super) fn bits(&self) -> ScoreBits {
-        let range = self.bound.bits();
-        ScoreBits {
-            range,
-            fraction: range.max(self.lowest.bits()).max(self.denominator.bits()),
-        }
-    }
-}
-
-/// How long the scores are.
-#[derive(Clone, Copy)]
-pub(super) struct ScoreBits {
-    /// Of the rows.
-    pub(super) range: u64,
-    /// Of a numerator or denominator.
-    pub(super) fraction: u64,
-}
-
-impl ScoreBits {
-    pub(super) const LEAST: ScoreBits = ScoreBits {
-        range: 1,
-        fraction: 1,
-    };
 }

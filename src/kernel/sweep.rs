@@ -8,8 +8,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::lattice::{Axis, Region};
-use crate::kernel::Weights;
+use super::{Multisets, Weights};
 use crate::num::limbs;
 
 /// Runs a loop with the table's width as a constant where it is small, so that rows of a few
@@ -33,13 +32,53 @@ macro_rules! with_width {
     }};
 }
 
-impl Region<'_> {
+/// The dice of one kind. A face is an index into the die's weights.
+#[derive(Clone)]
+pub(crate) struct Group {
+    pub(crate) dice: usize,
+    pub(crate) multisets: Multisets,
+    pub(crate) weights: Weights,
+    pub(crate) total: BigUint,
+    pub(crate) is_rerollable: Vec<bool>,
+}
+
+/// The keeps of some dice from each group. A keep is one multiset of each group, its *parts*, and
+/// its number has the parts as digits, the first group's lowest.
+pub(crate) struct Region<'a> {
+    axes: Vec<Axis<'a>>,
+    pub(crate) len: usize,
+}
+
+/// A group of which a region has at least one die.
+struct Axis<'a> {
+    group: &'a Group,
+    dice: usize,
+    stride: usize,
+}
+
+impl<'a> Region<'a> {
+    pub(crate) fn new(groups: &'a [Group], dice_of: impl Fn(usize) -> usize) -> Self {
+        let (mut axes, mut stride) = (Vec::new(), 1);
+        for (index, group) in groups.iter().enumerate() {
+            let dice = dice_of(index);
+            if dice > 0 {
+                axes.push(Axis {
+                    group,
+                    dice,
+                    stride,
+                });
+                stride *= group.multisets.of_size(dice).end;
+            }
+        }
+        Region { axes, len: stride }
+    }
+
     /// Sets each keep to the weighted sum of the hands that it can be rolled into.
     ///
     /// That is the mean times the total weight of the dice that the keep leaves to roll.
-    pub(super) fn average(&self, table: &mut Weights) {
+    pub(crate) fn average(&self, table: &mut Weights) {
         for axis in &self.axes {
-            let (is_fair, weights) = (axis.kind.is_fair(), &axis.kind.weights);
+            let (is_fair, weights) = (axis.is_fair(), &axis.group.weights);
             let parts = axis.parts_with_room().rev();
             with_width!(table, |rows, width| {
                 axis.walk(parts, rows, width, |row, mut larger| {
@@ -54,9 +93,9 @@ impl Region<'_> {
 
     /// Adds the weight of each keep to the hands that it can be rolled into, times the weight of
     /// that roll. This is the transpose of [`Self::average`].
-    pub(super) fn spread(&self, table: &mut Weights) {
+    pub(crate) fn spread(&self, table: &mut Weights) {
         for axis in &self.axes {
-            let (is_fair, weights) = (axis.kind.is_fair(), &axis.kind.weights);
+            let (is_fair, weights) = (axis.is_fair(), &axis.group.weights);
             with_width!(table, |rows, width| {
                 axis.walk(axis.parts_with_room(), rows, width, |row, mut larger| {
                     for face in 0..larger.len() {
@@ -68,9 +107,9 @@ impl Region<'_> {
     }
 
     /// Sets each keep to the greatest of the keeps inside it that leave out only rerollable faces.
-    pub(super) fn maximize(&self, table: &mut Weights) {
+    pub(crate) fn maximize(&self, table: &mut Weights) {
         for axis in &self.axes {
-            let is_rerollable = &axis.kind.is_rerollable;
+            let is_rerollable = &axis.group.is_rerollable;
             with_width!(table, |rows, width| {
                 axis.walk(axis.parts_with_room(), rows, width, |row, mut larger| {
                     for face in (0..larger.len()).filter(|&face| is_rerollable[face]) {
@@ -83,13 +122,13 @@ impl Region<'_> {
 
     /// Multiplies each keep by the total weight of the dice in it, which makes up for the dice
     /// that it does not roll: all keeps are then over one denominator.
-    pub(super) fn rescale(&self, table: &mut Weights) {
+    pub(crate) fn rescale(&self, table: &mut Weights) {
         let mut copy = vec![0; table.width()];
         for axis in &self.axes {
             let mut power = BigUint::one();
             for size in 1..=axis.dice {
-                power *= &axis.kind.total;
-                let (factor, parts) = (power.to_u64_digits(), axis.kind.multisets.of_size(size));
+                power *= &axis.group.total;
+                let (factor, parts) = (power.to_u64_digits(), axis.group.multisets.of_size(size));
                 with_width!(table, |rows, width| {
                     let (copy, step) = (&mut copy[..width()], axis.stride * width());
                     for block in rows.chunks_exact_mut(axis.parts() * step) {
@@ -101,6 +140,28 @@ impl Region<'_> {
                 });
             }
         }
+    }
+}
+
+impl Weights {
+    /// The rows at `indices`, widened to `width`.
+    pub(crate) fn gather(
+        &self,
+        indices: impl ExactSizeIterator<Item = usize>,
+        width: usize,
+    ) -> Weights {
+        if width == self.width() {
+            return self.select(indices);
+        }
+        let mut gathered = Weights::zeros(indices.len(), width);
+        for (row, index) in indices.enumerate() {
+            gathered.add(row, self.at(index));
+        }
+        gathered
+    }
+
+    pub(crate) fn set_zero(&mut self, index: usize) {
+        self.row_mut(index).fill(0);
     }
 }
 
@@ -127,12 +188,17 @@ impl Larger<'_> {
 }
 
 impl Axis<'_> {
+    /// Whether every weight is 1.
+    fn is_fair(&self) -> bool {
+        usize::try_from(&self.group.total) == Ok(self.group.weights.len())
+    }
+
     fn parts(&self) -> usize {
-        self.kind.multisets.of_size(self.dice).end
+        self.group.multisets.of_size(self.dice).end
     }
 
     fn parts_with_room(&self) -> Range<usize> {
-        0..self.kind.multisets.of_size(self.dice).start
+        0..self.group.multisets.of_size(self.dice).start
     }
 
     /// Visits every keep whose part on this axis is among `parts`, in their order.
@@ -151,7 +217,7 @@ impl Axis<'_> {
                 for start in (0..self.stride).map(|row| row * width()) {
                     let larger = Larger {
                         limbs: &mut later[start..],
-                        parts: self.kind.multisets.larger(part),
+                        parts: self.group.multisets.larger(part),
                         next_part: part + 1,
                         stride: self.stride,
                     };
