@@ -77,6 +77,7 @@ mod limits;
 mod num;
 
 mod kernel;
+mod markov;
 
 mod outcome;
 mod rules;

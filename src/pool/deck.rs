@@ -3,6 +3,7 @@
 use super::{Pool, Source};
 use crate::kernel::Weights;
 use crate::limits::collect_under_ceiling;
+use crate::num::Weight;
 use crate::{Error, Result};
 
 /// Cards with their numbers of copies. A [deal](Self::deal) is a [`Pool`], and answers the same
@@ -34,7 +35,7 @@ impl<T> Deck<T> {
     /// The number of cards, copies included. Takes O(n) for n different cards. See [`Deck`] for
     /// an example.
     pub fn len(&self) -> u64 {
-        self.copies.rows().map(|row| row[0]).sum()
+        self.copies.iter().filter_map(Weight::to_word).sum()
     }
 
     /// Whether there are no cards. See [`Deck`] for an example.

@@ -3,11 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::limits::{budget, cost, prices};
+use crate::limits::{Held, budget, cost, prices};
 use crate::num::{gcd, lcm, width_of};
 use crate::{Fraction, Result};
 
-const STEPS_PER_OPERATION: u64 = 300;
 /// Flows this small are kept in lowest terms, which costs little and often keeps them small.
 const ALWAYS_REDUCED_BITS: u64 = 128;
 
@@ -19,6 +18,7 @@ const ALWAYS_REDUCED_BITS: u64 = 128;
 pub(super) struct Flow {
     numer: BigUint,
     denom: BigUint,
+    held: Held,
 }
 
 impl Default for Flow {
@@ -29,22 +29,14 @@ impl Default for Flow {
 
 impl Flow {
     pub(super) fn new(numer: BigUint, denom: BigUint) -> Flow {
-        Flow { numer, denom }
-    }
-
-    /// The memory beyond that of an empty flow.
-    pub(super) fn bytes(&self) -> u64 {
-        (self.numer.bits() + self.denom.bits()) / 8
+        let held = Held::allocated((numer.bits() + denom.bits()) / 8);
+        Flow { numer, denom, held }
     }
 
     /// `self * numer / denom`.
     pub(super) fn times(&self, numer: &BigUint, denom: &BigUint) -> Result<Flow> {
         let factor_width = width_of(numer).max(width_of(denom));
-        budget::spend(prices::gcd(factor_width).saturating_add(cost!(
-            self.width(),
-            factor_width,
-            4
-        )))?;
+        budget::spend(prices::gcd(factor_width) + cost!(self.width(), factor_width, 4))?;
         let common = gcd(numer, denom);
         Ok(Flow::new(
             &self.numer * (numer / &common),
@@ -53,14 +45,12 @@ impl Flow {
     }
 
     pub(super) fn add(&mut self, other: Flow) -> Result<()> {
-        budget::spend(cost!(other.width(), 2) + STEPS_PER_OPERATION)?;
+        budget::spend(cost!(self.width().max(other.width()), 5) + prices::FRACTION)?;
         if self.numer.is_zero() {
             *self = other;
         } else if let Some(factor) = word_quotient(&self.denom, &other.denom) {
-            budget::spend(cost!(self.width(), 3))?;
             self.numer += other.numer * factor;
         } else if let Some(factor) = word_quotient(&other.denom, &self.denom) {
-            budget::spend(cost!(other.width(), 3))?;
             self.numer *= factor;
             self.numer += other.numer;
             self.denom = other.denom;
@@ -69,10 +59,7 @@ impl Flow {
             let (ours_only, theirs_only) = (&self.denom / &shared, &other.denom / &shared);
             // The gcd took time in proportion to what the denominators do not share.
             let unshared = width_of(&ours_only) + width_of(&theirs_only);
-            budget::spend(
-                cost!(self.width().min(other.width()), unshared + 2, 8)
-                    .saturating_add(cost!(self.width(), 4)),
-            )?;
+            budget::spend(cost!(self.width().min(other.width()), unshared + 2, 8))?;
             self.numer = &self.numer * &theirs_only + other.numer * ours_only;
             self.denom *= theirs_only;
         }
@@ -81,7 +68,7 @@ impl Flow {
             self.numer /= &common;
             self.denom /= common;
         }
-        Ok(())
+        self.held.resize(cost!(self.width(), 16))
     }
 
     /// The numerators of `flows` over their least common denominator, and that denominator.
@@ -90,7 +77,7 @@ impl Flow {
         for flow in flows {
             denom = lcm(&denom, &flow.denom);
             let unshared = width_of(&denom) - width_of(&flow.denom) + 1;
-            budget::spend(cost!(flow.width(), unshared + 2, 8) + STEPS_PER_OPERATION)?;
+            budget::spend(cost!(flow.width(), unshared + 2, 8) + prices::FRACTION)?;
             budget::check_memory(cost!(flows.len(), width_of(&denom), 16))?;
         }
         let numers = flows

@@ -1,10 +1,8 @@
 //! States that evolve by rolls: Markov chains.
 
-mod components;
-mod cycles;
 mod flow;
-mod graph;
 mod rounds;
+mod states;
 mod stopping;
 
 use super::Distribution;

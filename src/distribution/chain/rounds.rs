@@ -5,14 +5,12 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::graph::{Graph, Moves};
+use super::states::Chain;
 use crate::kernel::Weights;
-use crate::limits::{budget, cost, manual};
-use crate::num::{lcm, limbs, width_of};
+use crate::limits::{List, budget, cost, prices};
+use crate::num::{Accumulator, lcm, width_of};
 use crate::{Distribution, Result};
 
-const STEPS_PER_ROUND: u64 = 400;
-const STEPS_PER_STATE: u64 = 40;
 /// A chain that has not settled after this many rounds, and steps, is taken to cost at least as
 /// much in each round that is left.
 const ROUNDS_BEFORE_FORECAST: u32 = 256;
@@ -20,7 +18,7 @@ const STEPS_BEFORE_FORECAST: u64 = 100_000_000;
 
 /// The states that are possible after some round, with their weights.
 struct Spread {
-    states: Vec<usize>,
+    states: List<usize>,
     weights: Weights,
     total: BigUint,
 }
@@ -30,27 +28,20 @@ pub(super) fn repeat<T: Ord + Clone>(
     times: u32,
     mut step: impl FnMut(&T) -> Result<Distribution<T>>,
 ) -> Result<Distribution<T>> {
-    let mut graph = Graph::new();
+    let mut chain = Chain::new(start)?;
     let mut spread = Spread {
-        states: graph.moves_to(start.clone())?.targets,
+        states: List::collect(0..chain.len())?,
         weights: start.table().clone(),
         total: start.total_weight(),
     };
-    let mut rows = Vec::new();
+    let mut rows = List::new();
     for round in 0..times {
-        for &state in &spread.states {
-            graph.expand(state, &mut step)?;
+        for _ in chain.graph.len()..chain.len() {
+            chain.explore(chain.unexplored().map(&mut step).transpose()?)?;
         }
-        rows.resize(graph.len(), 0);
-        let moves: Vec<_> = spread
-            .states
-            .iter()
-            .flat_map(|&state| &graph.moves[state])
-            .collect();
+        (rows.len()..chain.len()).try_for_each(|_| rows.push(0))?;
         let spent = budget::spent();
-        let next = manual::holding(spread.weights.bytes(), || {
-            spread.advanced(&moves, &mut rows)
-        })?;
+        let next = spread.advanced(&chain, &mut rows)?;
         if spread.has_the_odds_of(&next, &rows) {
             break;
         }
@@ -60,43 +51,45 @@ pub(super) fn repeat<T: Ord + Clone>(
                 .map_err(|error| error.context(format_args!("repeating {times} times")))?;
         }
     }
-    graph.distribution(&spread.states, &spread.weights)
+    chain.distribution(&spread.states, &spread.weights)
 }
 
 impl Spread {
     /// The spread after each state makes its moves. Sets `rows[state]` for each state in it.
-    fn advanced(&self, moves: &[&Moves], rows: &mut [usize]) -> Result<Spread> {
-        let (mut states, mut scale) = (Vec::new(), BigUint::one());
-        for (index, out) in moves.iter().enumerate() {
-            if index == 0 || out.total() != moves[index - 1].total() {
-                budget::spend(cost!(width_of(&scale) + 20, width_of(out.total()), 5))?;
-                scale = lcm(&scale, out.total());
-            }
-            for &target in &out.targets {
+    fn advanced<T: Ord + Clone>(&self, chain: &Chain<T>, rows: &mut [usize]) -> Result<Spread> {
+        let (mut states, mut scale) = (
+            List::with_capacity(self.states.len() as u64)?,
+            BigUint::one(),
+        );
+        for alike in self
+            .states
+            .chunk_by(|&a, &b| chain.total(a) == chain.total(b))
+        {
+            let total = chain.total(alike[0]);
+            budget::spend(cost!(width_of(&scale) + 20, width_of(total), 5))?;
+            scale = lcm(&scale, total);
+            for &target in alike.iter().flat_map(|&state| chain.graph.targets(state)) {
                 // A stale entry from an earlier round points at another state, or past the end.
                 if states.get(rows[target]) != Some(&target) {
                     rows[target] = states.len();
-                    states.push(target);
+                    states.push(target)?;
                 }
             }
         }
         let total = &self.total * &scale;
         let width = width_of(&total);
-        budget::spend(STEPS_PER_ROUND)?;
+        budget::spend(prices::DISTRIBUTION)?;
         let mut weights = Weights::zeros_within(states.len() as u64, width)?;
-        let mut scaled = vec![0; width];
-        for (out, mut weight) in moves.iter().zip(self.weights.rows()) {
-            budget::spend(
-                cost!(out.targets.len() + 1, width + 8, width_of(&scale)) + STEPS_PER_STATE,
-            )?;
-            if *out.total() != scale {
-                scaled.fill(0);
-                limbs::add_product(&mut scaled, weight, &(&scale / out.total()).to_u64_digits());
-                weight = &scaled;
+        for (&state, mut weight) in self.states.iter().zip(self.weights.iter()) {
+            let moves = chain.graph.targets(state).len();
+            budget::spend(cost!(moves + 1, width + 8, width_of(&scale)) + prices::LOOKUP)?;
+            let scaled;
+            if *chain.total(state) != scale {
+                scaled = Accumulator::from(&(weight.to_big() * (&scale / chain.total(state))));
+                weight = scaled.weight();
             }
-            let weight = limbs::trimmed(weight);
-            for (target, share) in out.iter() {
-                limbs::add_product(weights.row_mut(rows[target]), weight, share);
+            for (target, share) in chain.moves(state) {
+                weights.add_product(rows[target], weight, share);
             }
         }
         Ok(Spread {

@@ -5,72 +5,60 @@
 
 use std::mem::take;
 
-use num_bigint::BigUint;
+use num_traits::Zero;
 
 use super::Stopped;
-use super::components::components;
-use super::cycles::{Passage, pass_through};
 use super::flow::Flow;
-use super::graph::{Graph, Moves};
+use super::states::Chain;
 use crate::kernel::Weights;
-use crate::limits::manual;
-use crate::num::limbs;
-use crate::{Distribution, Error, Result};
+use crate::limits::List;
+use crate::markov::{Passage, pass_through};
+use crate::{BigUint, Distribution, Error, Result};
 
 pub(super) fn repeat_until<T: Ord + Clone>(
     start: &Distribution<T>,
     mut stop: impl FnMut(&T) -> bool,
     mut step: impl FnMut(&T) -> Result<Distribution<T>>,
 ) -> Result<Stopped<T>> {
-    let mut graph = Graph::new();
-    let entry = graph.moves_to(start.clone())?;
-    let mut next = 0;
-    while next < graph.len() {
-        if !stop(graph.state(next)) {
-            let roll = step(graph.state(next))?;
-            let moves = graph.moves_to(roll).map_err(|error| {
-                error.context("the chain may never stop, or its state may count without end")
-            })?;
-            graph.moves[next] = Some(moves);
-        }
-        next += 1;
+    let mut chain = Chain::new(start)?;
+    while let Some(state) = chain.unexplored() {
+        let roll = (!stop(state)).then(|| step(state)).transpose()?;
+        chain.explore(roll).map_err(|error| {
+            error.context("the chain may never stop, or its state may count without end")
+        })?;
     }
-
-    let moves = &graph.moves[..];
-    let targets = |state: usize| moves[state].as_ref().map_or(&[][..], |out| &out.targets);
-    let mut components = components(moves.len(), targets);
-    components.retain(|members| moves[members[0]].is_some());
-    for members in &mut components {
-        members.sort_unstable();
-        let leaves = |target: &usize| members.binary_search(target).is_err();
-        if !members.iter().flat_map(|&state| targets(state)).any(leaves) {
+    let (graph, components) = (&chain.graph, chain.graph.components()?);
+    let stops = |state: &usize| graph.targets(*state).is_empty();
+    let moving = || components.iter().filter(|members| !stops(&members[0]));
+    for members in moving() {
+        let mut targets = members.iter().flat_map(|&state| graph.targets(state));
+        if targets.all(|target| members.binary_search(target).is_ok()) {
             return Err(never_stops(members.len()));
         }
     }
 
-    let mut flows = Flows {
-        arrived: vec![Flow::default(); moves.len()],
-        steps: Flow::default(),
-    };
-    for (state, weight) in entry.iter() {
-        flows.arrive(
-            state,
-            Flow::new(limbs::to_big(weight), entry.total().clone()),
-        )?;
+    // The chance of entering each state from earlier components.
+    let mut arrived = List::filled(Flow::default(), chain.len() as u64)?;
+    for (state, weight) in start.table().iter().enumerate() {
+        arrived[state].add(Flow::new(weight.to_big(), start.total().clone()))?;
     }
-    for members in components {
-        flows.leave(&members, moves)?;
+    let mut steps = Flow::default();
+    for members in moving() {
+        let (entered, passage) = cross(&chain, members, &mut arrived)?;
+        let total = passage.total();
+        steps.add(entered.times(&passage.steps, &total)?)?;
+        for (&target, weight) in &passage.exits {
+            arrived[target].add(entered.times(weight, &total)?)?;
+        }
     }
 
-    let finals: Vec<_> = (0..moves.len())
-        .filter(|&state| moves[state].is_none())
-        .collect();
-    let arrived: Vec<_> = finals.iter().map(|&state| flows.take(state)).collect();
-    let weights = Weights::from_naturals(&Flow::on_one_denominator(&arrived)?.0);
-    drop(arrived);
+    let finals = List::collect((0..chain.len()).filter(stops))?;
+    let ends = List::collect(finals.iter().map(|&state| take(&mut arrived[state])))?;
+    let weights = Weights::from_naturals(&Flow::on_one_denominator(&ends)?.0);
+    drop(ends);
     Ok(Stopped {
-        distribution: graph.distribution(&finals, &weights)?,
-        expected_steps: flows.steps.into_fraction()?,
+        distribution: chain.distribution(&finals, &weights)?,
+        expected_steps: steps.into_fraction()?,
     })
 }
 
@@ -82,41 +70,26 @@ fn never_stops(states: usize) -> Error {
     Error::no_solution(format!("the chain may never stop: it can reach {trap}"))
 }
 
-struct Flows {
-    /// The chance of entering each state from earlier components.
-    arrived: Vec<Flow>,
-    /// The expected steps taken in the components that have been left.
-    steps: Flow,
-}
-
-impl Flows {
-    fn arrive(&mut self, state: usize, flow: Flow) -> Result<()> {
-        manual::release(self.arrived[state].bytes());
-        self.arrived[state].add(flow)?;
-        manual::hold(self.arrived[state].bytes())
+/// Takes all that has arrived in a component, and finds where it goes.
+fn cross<T: Ord + Clone>(
+    chain: &Chain<T>,
+    members: &[usize],
+    arrived: &mut [Flow],
+) -> Result<(Flow, Passage)> {
+    let passage = |&state: &usize| {
+        let exits = chain.moves(state).filter(|&(target, _)| target != state);
+        let exits = exits.map(|(target, weight)| (target, weight.to_big()));
+        Passage::new(exits.collect(), chain.total(state).clone())
+    };
+    if let [state] = members {
+        return Ok((take(&mut arrived[*state]), passage(state)?));
     }
-
-    fn take(&mut self, state: usize) -> Flow {
-        manual::release(self.arrived[state].bytes());
-        take(&mut self.arrived[state])
-    }
-
-    /// Passes all that has entered a component on to the states after it.
-    fn leave(&mut self, members: &[usize], moves: &[Option<Moves>]) -> Result<()> {
-        let inside: Vec<_> = members.iter().flat_map(|&state| &moves[state]).collect();
-        let (entered, passage) = if let (&[state], &[out]) = (members, &inside[..]) {
-            (self.take(state), Passage::from_state(state, out))
-        } else {
-            let arrived: Vec<_> = members.iter().map(|&state| self.take(state)).collect();
-            let (entries, denom) = Flow::on_one_denominator(&arrived)?;
-            let entered = Flow::new(entries.iter().sum::<BigUint>(), denom);
-            (entered, pass_through(members, &inside, entries)?)
-        };
-        let total = passage.total();
-        self.steps.add(entered.times(&passage.steps, &total)?)?;
-        for (target, weight) in passage.exits {
-            self.arrive(target, entered.times(&weight, &total)?)?;
-        }
-        Ok(())
-    }
+    let flows = List::collect(members.iter().map(|&state| take(&mut arrived[state])))?;
+    let (weights, denom) = Flow::on_one_denominator(&flows)?;
+    let entered = Flow::new(weights.iter().sum(), denom);
+    let entries = members.iter().copied().zip(weights);
+    let entries = entries.filter(|(_, weight)| !weight.is_zero());
+    let entry = Passage::new(entries.collect(), BigUint::ZERO);
+    let passages: Result<_> = members.iter().map(passage).chain([entry]).collect();
+    Ok((entered, pass_through(members, passages?)?))
 }

@@ -9,66 +9,40 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::mem::take;
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::One;
 
-use super::graph::Moves;
 use crate::Result;
-use crate::limits::{budget, cost, manual, prices};
-use crate::num::{gcd, limbs, width_of};
-
-const STEPS_PER_MOVE: u64 = 200;
-const BYTES_PER_MOVE: u64 = 128;
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{gcd, width_of};
 
 /// Where the chain goes next from some place, and how long it takes to get there.
 ///
 /// Both are over [`Passage::total`]. A return to the same place is no exit: leaving out its
 /// weight lowers the total, which sums the geometric series of such returns.
 #[derive(Default)]
-pub(super) struct Passage {
-    pub(super) exits: BTreeMap<usize, BigUint>,
-    pub(super) steps: BigUint,
+pub(crate) struct Passage {
+    pub(crate) exits: BTreeMap<usize, BigUint>,
+    pub(crate) steps: BigUint,
+    held: Held,
 }
 
 impl Passage {
-    pub(super) fn from_state(state: usize, moves: &Moves) -> Passage {
-        let exits = moves.iter().filter(|&(target, _)| target != state);
-        Passage {
-            exits: exits
-                .map(|(target, weight)| (target, limbs::to_big(weight)))
-                .collect(),
-            steps: moves.total().clone(),
-        }
+    pub(crate) fn new(exits: BTreeMap<usize, BigUint>, steps: BigUint) -> Result<Passage> {
+        let held = Held::new(cost!(exits.len(), prices::big_bytes(width_of(&steps) + 9)))?;
+        Ok(Passage { exits, steps, held })
     }
 
-    pub(super) fn total(&self) -> BigUint {
+    pub(crate) fn total(&self) -> BigUint {
         self.exits.values().sum()
-    }
-
-    fn bytes(&self) -> u64 {
-        self.exits
-            .values()
-            .map(|weight| weight.bits() / 8 + BYTES_PER_MOVE)
-            .sum()
-    }
-
-    fn width(&self) -> usize {
-        self.exits
-            .values()
-            .chain([&self.steps])
-            .map(width_of)
-            .max()
-            .unwrap_or(1)
     }
 
     /// Replaces the exit to `removed` by the exits of `onward`. `own` is this passage's state.
     fn reroute(&mut self, own: Option<usize>, removed: usize, onward: &Passage) -> Result<()> {
-        let width = self.width() + onward.width();
-        let per_move = cost!(width, width, 2).saturating_add(STEPS_PER_MOVE);
-        budget::spend(
-            cost!(self.exits.len() + onward.exits.len(), per_move)
-                .saturating_add(prices::gcd(width)),
-        )?;
-        budget::check_memory(cost!(self.exits.len() + onward.exits.len(), width, 8))?;
+        let width = width_of(&self.total()) + width_of(&onward.steps);
+        let moves = self.exits.len() + onward.exits.len();
+        budget::spend(cost!(moves, cost!(width, width, 2) + prices::FRACTION))?;
+        budget::spend(prices::gcd(width))?;
+        self.held.resize(cost!(moves, prices::big_bytes(width)))?;
         let (into, total) = (
             self.exits.remove(&removed).unwrap_or_default(),
             onward.total(),
@@ -100,31 +74,9 @@ impl Passage {
     }
 }
 
-/// The passage through the ascending `members`, entered in proportion to `entries`.
-pub(super) fn pass_through(
-    members: &[usize],
-    moves: &[&Moves],
-    entries: Vec<BigUint>,
-) -> Result<Passage> {
-    // The entry is one more passage, after the members' own, and the only one never removed.
-    let entry = Passage {
-        exits: members
-            .iter()
-            .copied()
-            .zip(entries)
-            .filter(|(_, weight)| !weight.is_zero())
-            .collect(),
-        steps: BigUint::ZERO,
-    };
-    let mut passages = Vec::with_capacity(members.len() + 1);
-    let own = members
-        .iter()
-        .zip(moves)
-        .map(|(&state, out)| Passage::from_state(state, out));
-    for passage in own.chain([entry]) {
-        manual::hold(passage.bytes())?;
-        passages.push(passage);
-    }
+/// The passage through the ascending `members`. `passages` has theirs, and then the one that
+/// enters them, which is the only one never removed.
+pub(crate) fn pass_through(members: &[usize], mut passages: Vec<Passage>) -> Result<Passage> {
     let inside = |passage: &Passage| -> Vec<usize> {
         passage
             .exits
@@ -157,11 +109,8 @@ pub(super) fn pass_through(
         let targets = inside(&onward);
         for &source in &into {
             let passage = &mut passages[source];
-            manual::release(passage.bytes());
             passage.reroute(members.get(source).copied(), members[member], &onward)?;
-            manual::hold(passage.bytes())?;
         }
-        manual::release(onward.bytes());
         for &target in &targets {
             sources[target].remove(&member);
             sources[target].extend(into.iter().filter(|&&source| source != target));
@@ -172,7 +121,5 @@ pub(super) fn pass_through(
             .filter(|&index| index < members.len());
         queue.extend(changed.map(|index| fill(index, &sources, &passages)));
     }
-    let passage = passages.pop().unwrap_or_default();
-    manual::release(passage.bytes());
-    Ok(passage)
+    Ok(passages.pop().unwrap_or_default())
 }
