@@ -4,7 +4,7 @@ mod common;
 
 use common::{fraction, seeded};
 use dice::report::{Report, View, percent};
-use dice::{Die, Distribution, Fraction, d};
+use dice::{Die, Distribution, Fraction, Limits, d};
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
@@ -95,6 +95,50 @@ fn csv_keeps_text_as_text_and_numbers_as_numbers() {
         r#""x;=1""#,
     ];
     assert_eq!(cells.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn csv_guards_whatever_reads_as_a_formula_a_number_or_a_date() {
+    let guarded = "1/2 | 1/2|Mar 1|1 march|3-SEPT|007|1e5|1E+5|1.50|-0|.5|5.|5 |50%|$5|(5)|9:30 pm|\
+                   2024-03-01T09:30Z|3月1日|１２|\u{200b}=1|\u{feff}@a|＝1|'quoted";
+    let plain =
+        "0|10|-7|0.5|-0.25|9223372036854775807|3d6|d20+5|1d6-1|level 1|March|Mark 1|e|true|";
+    for (labels, guard) in [(guarded, "'"), (plain, "")] {
+        for label in labels.split('|') {
+            let csv = Report::new().with(label, labelled(&[label])).csv();
+            let line = format!("{guard}{label},{guard}{label},1,1,1");
+            assert_eq!(csv.to_string().lines().nth(1), Some(line.as_str()));
+        }
+    }
+}
+
+#[test]
+fn long_names_and_many_series_are_written() {
+    let (unseen, wide) = ("\u{200b}".repeat(50_000), "命".repeat(100));
+    for name in [unseen.clone() + &wide, wide + &unseen] {
+        let report = Report::new().with(&name, labelled(&[&name]));
+        let table = report.table().to_string();
+        assert!(table.lines().next().unwrap().len() < 2000);
+        assert!(chart_text(&report)[0].contains('…'));
+    }
+    let many = (0..1500).fold(Report::new(), |report, name| report.with(name, d(4)));
+    let table = many.table().to_string();
+    assert_eq!(table.matches("25.00%").count(), 4 * 1500);
+    let ends = [0, 1].map(|line| table.lines().nth(line).unwrap());
+    assert_eq!(ends[0].width() + "  ██████".width(), ends[1].width());
+}
+
+#[test]
+fn writing_a_report_counts_against_a_run_and_is_never_refused() {
+    let report = Report::new().with("d1000", d(1000));
+    let outputs: [&dyn ToString; 3] = [&report.table(), &report.csv(), &report.svg()];
+    for output in outputs {
+        Limits::new().steps(100_000).run(|| {
+            assert!(Distribution::from_weights([(1, 1)]).is_ok());
+            assert!(output.to_string().contains("d1000"));
+            assert!(Distribution::from_weights([(1, 1)]).is_err());
+        });
+    }
 }
 
 #[test]

@@ -13,6 +13,8 @@ mod text;
 use std::fmt::{self, Display};
 
 use crate::Distribution;
+use crate::kernel::Shape;
+use crate::limits::{budget, cost, prices};
 
 pub use number::percent;
 
@@ -63,6 +65,16 @@ pub struct Report<T = i64> {
 struct Series<T> {
     name: String,
     distribution: Distribution<T>,
+}
+
+impl<T> Series<T> {
+    /// Counts a pass over the name and the outcomes, and the printing of some `chances`.
+    fn charge(&self, chances: usize) {
+        let Shape { len, bits } = self.distribution.table().shape();
+        let pass = cost!(len, prices::FRACTION + bits / 16) + cost!(self.name.len(), prices::ITEM);
+        let each = 4 * prices::FRACTION + prices::gcd(self.distribution.table().width());
+        budget::charge(cost!(chances, each).saturating_add(pass));
+    }
 }
 
 impl<T: Ord + Clone + Display> Report<T> {
@@ -124,9 +136,13 @@ impl<T: Ord + Clone + Display> Report<T> {
     /// A line of CSV for every outcome of every distribution.
     ///
     /// The fraction is split in two because spreadsheets read `1/6` as a date. The decimal has 15
-    /// significant digits, and is 0 or 1 only when the chance is. A name or outcome that a
-    /// spreadsheet would take for a formula or a numeric date gets a leading `'`; negative numbers
-    /// do not. The second heading is `outcome`, `at_least` or `at_most`, following the [`View`].
+    /// significant digits, and is 0 or 1 only when the chance is. The second heading is `outcome`,
+    /// `at_least` or `at_most`, following the [`View`].
+    ///
+    /// A name or outcome gets a leading `'` if a spreadsheet could take it for anything but text,
+    /// unless it is a plain number such as `-1.5`. That is, if it starts with `=`, `+`, `-`, `@` or
+    /// `'`, or has digits and no words but those of numbers, dates and times: `007`, `1e5`, `1/2`
+    /// and `Mar 1` get one, and `3d6` and `level 1` do not. Removing it gives the label back.
     ///
     /// ```
     /// use dice::{d, report::Report};

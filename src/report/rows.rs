@@ -42,6 +42,7 @@ pub(super) fn rows<T: Ord + Clone + Display>(
         .collect();
 
     for series in &report.series {
+        series.charge(groups.len());
         let distribution = &series.distribution;
         let (mut passed, mut through) = (0, BigUint::ZERO);
         for (group, row) in groups.iter().zip(&mut rows) {
@@ -62,13 +63,15 @@ pub(super) fn rows<T: Ord + Clone + Display>(
     (rows, note)
 }
 
+pub(super) fn largest_chance(rows: &[Row]) -> f64 {
+    let chances = rows.iter().flat_map(|row| &row.chances);
+    chances.map(Fraction::to_f64).fold(0.0, f64::max)
+}
+
 /// The outcomes of any of the distributions, ascending.
 pub(super) fn all_outcomes<T: Ord>(report: &Report<T>) -> Vec<&T> {
-    let mut outcomes: Vec<_> = report
-        .series
-        .iter()
-        .flat_map(|series| series.distribution.outcomes())
-        .collect();
+    let distributions = report.series.iter().map(|series| &series.distribution);
+    let mut outcomes: Vec<_> = distributions.flat_map(Distribution::support).collect();
     outcomes.sort();
     outcomes.dedup();
     outcomes
@@ -89,12 +92,9 @@ pub(super) fn likely_part<T: Ord>(report: &Report<T>, outcomes: &[&T]) -> Range<
 fn likely_ends<T>(distribution: &Distribution<T>) -> Option<(&T, &T)> {
     let tail = (distribution.total() - 1u8) / TAIL_ODDS;
     let head = distribution.total() - &tail;
-    let (low, _) = distribution
-        .cumulative()
-        .find(|(_, through)| through.end > tail)?;
-    let (high, _) = distribution
-        .cumulative()
-        .rfind(|(_, through)| through.start < head)?;
+    let mut stretches = distribution.cumulative();
+    let (low, _) = stretches.clone().find(|(_, through)| through.end > tail)?;
+    let (high, _) = stretches.rfind(|(_, through)| through.start < head)?;
     Some((low, high))
 }
 
@@ -150,10 +150,7 @@ impl Grouping {
             _ => Some(format!("one in every {size} is shown")),
         };
         let parts: Vec<_> = groups.as_deref().into_iter().chain(tails).collect();
-        format!(
-            "{} outcomes in {rows} rows: {}.",
-            self.len,
-            parts.join("; ")
-        )
+        let (len, parts) = (self.len, parts.join("; "));
+        format!("{len} outcomes in {rows} rows: {parts}.")
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::rows::{Row, rows};
+use super::rows::{largest_chance, rows};
 use super::text::{one_line, shortened};
 use super::{Report, View, percent};
 use crate::Fraction;
@@ -14,6 +14,7 @@ const BAR_COLUMNS: usize = 36;
 const FEWEST_BAR_COLUMNS: usize = 6;
 const MOST_NAME_COLUMNS: usize = 48;
 const GAP: &str = "  ";
+const WIDE_GAP: &str = "   ";
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 pub(super) fn write<T: Ord + Clone + Display>(
@@ -27,45 +28,27 @@ pub(super) fn write<T: Ord + Clone + Display>(
         View::AtMost => "at most",
     };
     let labels = std::iter::once(heading.into()).chain(rows.iter().map(|row| row.label.clone()));
-    let mut lines = right_aligned(labels.collect());
+    let mut lines = right_aligned(labels);
 
     // One scale for all bars, so that they can be compared across distributions.
-    let longest = rows
-        .iter()
-        .flat_map(|row| &row.chances)
-        .map(Fraction::to_f64)
-        .fold(0.0, f64::max);
+    let longest = largest_chance(&rows);
     let bar_columns = (BAR_COLUMNS / report.series.len().max(1)).max(FEWEST_BAR_COLUMNS);
     for (index, series) in report.series.iter().enumerate() {
-        let chances = rows.iter().map(|row: &Row| &row.chances[index]);
-        let mut cells = right_aligned(chances.clone().map(percent).collect());
-        let percent_columns = columns(&cells);
-        if report.fractions {
-            append(
-                &mut cells,
-                right_aligned(chances.clone().map(Fraction::to_string).collect()),
-            );
-        }
-        append(
-            &mut cells,
-            chances
-                .map(|chance| bar(chance.to_f64() / longest, bar_columns))
-                .collect(),
-        );
+        let chances = rows.iter().map(|row| &row.chances[index]);
+        let mut cells = right_aligned(chances.clone().map(percent));
         let name = shortened(&one_line(&series.name), MOST_NAME_COLUMNS);
-        cells.insert(
-            0,
-            spaces(percent_columns.saturating_sub(name.width())) + &name,
-        );
-        if index > 0 {
-            cells.iter_mut().for_each(|cell| cell.insert(0, ' '));
+        let name = spaces(columns(&cells).saturating_sub(name.width())) + &name;
+        if report.fractions {
+            let fractions = chances.clone().map(Fraction::to_string);
+            append(&mut cells, GAP, right_aligned(fractions));
         }
-        append(&mut lines, cells);
+        let bars = chances.map(|chance| bar(chance.to_f64() / longest, bar_columns));
+        append(&mut cells, GAP, bars.collect());
+        cells.insert(0, name);
+        append(&mut lines, if index == 0 { GAP } else { WIDE_GAP }, cells);
     }
-    lines
-        .iter()
-        .chain(&note)
-        .try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+    let mut lines = lines.iter().chain(&note);
+    lines.try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }
 
 fn bar(share: f64, columns: usize) -> String {
@@ -81,18 +64,17 @@ fn spaces(count: usize) -> String {
     " ".repeat(count)
 }
 
-fn right_aligned(cells: Vec<String>) -> Vec<String> {
+fn right_aligned(cells: impl Iterator<Item = String>) -> Vec<String> {
+    let cells: Vec<_> = cells.collect();
     let columns = columns(&cells);
-    cells
-        .into_iter()
-        .map(|cell| spaces(columns - cell.width()) + &cell)
-        .collect()
+    let padded = |cell: &String| spaces(columns - cell.width()) + cell;
+    cells.iter().map(padded).collect()
 }
 
-/// Puts a column of cells to the right of the longest line.
-fn append(lines: &mut [String], cells: Vec<String>) {
-    let columns = columns(lines);
+/// Puts a column of cells to the right of lines of equal width, and keeps them so.
+fn append(lines: &mut [String], gap: &str, cells: Vec<String>) {
+    let columns = columns(&cells);
     for (line, cell) in lines.iter_mut().zip(cells) {
-        line.extend([&spaces(columns - line.width()), GAP, &cell]);
+        line.extend([gap, &cell, &spaces(columns - cell.width())]);
     }
 }

@@ -15,17 +15,16 @@ pub(super) fn shortened(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.into();
     }
-    let cuts = text.char_indices().map(|(index, _)| index);
-    let head = cuts
-        .clone()
-        .take_while(|&end| text[..end].width() <= columns * 2 / 3)
-        .last()
-        .unwrap_or(0);
-    let room = columns.saturating_sub(text[..head].width() + 1);
-    let tail = cuts
-        .rev()
-        .take_while(|&start| text[start..].width() <= room)
-        .last()
-        .unwrap_or(text.len());
-    format!("{}…{}", &text[..head], &text[tail..])
+    // Each cut is measured afresh, so characters of no width must not add cuts without end.
+    let (cuts, most_cuts) = (text.char_indices().map(|cut| cut.0), 4 * columns);
+    let heads = cuts.clone().take(most_cuts).map(|end| &text[..end]);
+    let head = last_within(heads, columns * 2 / 3);
+    let tails = cuts.rev().take(most_cuts).map(|start| &text[start..]);
+    let tail = last_within(tails, columns.saturating_sub(head.width() + 1));
+    format!("{head}…{tail}")
+}
+
+fn last_within<'a>(growing: impl Iterator<Item = &'a str>, columns: usize) -> &'a str {
+    let fitting = growing.take_while(|part| part.width() <= columns);
+    fitting.last().unwrap_or("")
 }

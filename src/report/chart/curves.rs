@@ -46,10 +46,10 @@ impl Curves {
             likely_part(report, &outcomes)
         };
         let (low, high) = (numbers[shown.start], numbers[shown.end - 1]);
-        let curves = report
-            .series
-            .iter()
-            .map(|series| Curve::new(&series.distribution, report.view, low, high));
+        let curves = report.series.iter().map(|series| {
+            series.charge(0);
+            Curve::new(&series.distribution, report.view, low, high)
+        });
         Some(Curves {
             curves: curves.collect(),
             low,
@@ -67,12 +67,8 @@ impl Curves {
         chance_title: &str,
     ) -> (f64, Option<String>) {
         let Curves { low, high, .. } = *self;
-        let chances = self
-            .curves
-            .iter()
-            .flat_map(|curve| &curve.points)
-            .map(|point| point.1);
-        let ticks = chance_ticks(chances.fold(0.0, f64::max));
+        let points = self.curves.iter().flat_map(|curve| &curve.points);
+        let ticks = chance_ticks(points.map(|point| point.1).fold(0.0, f64::max));
         let (top_chance, widest_tick) = &ticks[ticks.len() - 1];
         let label_width = text_width(&low.to_string()).max(text_width(&high.to_string()));
         let left = MARGIN + LINE_HEIGHT + text_width(widest_tick) + 6.0;
@@ -103,12 +99,9 @@ impl Curves {
             outcome_ticks(low..=high, most_ticks).collect()
         };
         for outcome in outcome_ticks {
-            canvas.axis_line((x(outcome), bottom), (x(outcome), bottom + 4.0));
-            canvas.text(
-                (x(outcome), bottom + 18.0),
-                Anchor::Middle,
-                &outcome.to_string(),
-            );
+            let x = x(outcome);
+            canvas.axis_line((x, bottom), (x, bottom + 4.0));
+            canvas.text((x, bottom + 18.0), Anchor::Middle, &outcome.to_string());
         }
         canvas.axis_line((left, bottom), (right, bottom));
 
@@ -123,16 +116,11 @@ impl Curves {
                 }
                 continue;
             }
-            canvas.curve(
-                &thinned(curve.with_gaps(self.view).iter().map(place).collect()),
-                pen,
-                2.0,
-            );
+            let points = curve.with_gaps(self.view).iter().map(place).collect();
+            canvas.curve(&thinned(points), pen, 2.0);
             if curve.points.len() <= FEW_OUTCOMES {
-                curve
-                    .points
-                    .iter()
-                    .for_each(|point| canvas.dot(place(point), pen));
+                let dots = curve.points.iter().map(place);
+                dots.for_each(|dot| canvas.dot(dot, pen));
             }
         }
 
@@ -197,15 +185,10 @@ fn thinned(points: Vec<Point>) -> Vec<Point> {
     let columns = points.chunk_by(|a, b| a.0.floor() == b.0.floor());
     let corners = columns.flat_map(|column| {
         let by_height = |&a: &usize, &b: &usize| column[a].1.total_cmp(&column[b].1);
-        let extremes = [
-            (0..column.len()).min_by(by_height),
-            (0..column.len()).max_by(by_height),
-        ];
-        let mut kept: Vec<_> = extremes
-            .into_iter()
-            .flatten()
-            .chain([0, column.len() - 1])
-            .collect();
+        let all = 0..column.len();
+        let mut kept = vec![0, column.len() - 1];
+        kept.extend(all.clone().min_by(by_height));
+        kept.extend(all.max_by(by_height));
         kept.sort_unstable();
         kept.dedup();
         kept.into_iter().map(|index| column[index])
