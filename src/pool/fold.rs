@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::Pool;
-use super::graph::Graph;
+use super::trellis::Trellis;
 use super::walk::Rule;
 use crate::limits::{budget, manual};
 use crate::{Distribution, Error, Result};
@@ -110,13 +110,13 @@ impl<T: Ord + Clone> Pool<T> {
             limits.reduce(|a, b| a.steps(a.steps.min(b.steps)).memory(a.memory.min(b.memory)));
         budget::question(tightest, || {
             let faces = Pool::faces_of(&pools)?;
-            let (mut graphs, mut held) = (Vec::with_capacity(N), 0);
+            let (mut trellises, mut held) = (Vec::with_capacity(N), 0);
             for pool in pools {
                 let kept = pool.kept()?;
                 check_count(kept.len())?;
-                let graph = manual::holding(held, || Graph::new(pool, &faces, &kept))?;
-                held += graph.bytes();
-                graphs.push(graph.in_order(order));
+                let trellis = manual::holding(held, || Trellis::new(pool, &faces, &kept))?;
+                held += trellis.bytes();
+                trellises.push(trellis.in_order(order));
             }
             let rule = Rule {
                 start,
@@ -126,7 +126,7 @@ impl<T: Ord + Clone> Pool<T> {
                 stops_when_done: false,
                 heap_bytes: 0,
             };
-            rule.walk(std::array::from_fn(|index| &graphs[index]))
+            rule.walk(std::array::from_fn(|index| &trellises[index]))
         })
     }
 }

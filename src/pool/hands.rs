@@ -1,6 +1,6 @@
 //! Listing every hand.
 
-use super::graph::{Graph, row_product_steps};
+use super::trellis::{Trellis, row_product_steps};
 use super::{Order, Pool};
 use crate::kernel::{Weights, multiset_count};
 use crate::limits::{budget, cost, manual};
@@ -34,17 +34,19 @@ impl<T: Ord + Clone> Pool<T> {
         budget::question(self.limits, || {
             let kept = self.kept()?;
             // Dice of one kind can show any hand, unless dice of another displace them.
-            let dice = self.rolled().filter(|kind| kind.die().is_some());
+            let dice = self.rolled().filter(|batch| batch.die().is_some());
             let bounds = dice
-                .filter(|kind| kept.is_all() || kind.count == kept.dice())
-                .map(|kind| multiset_count(kind.faces().len() as u64, kind.count.min(kept.len())));
+                .filter(|batch| kept.is_all() || batch.count == kept.dice())
+                .map(|batch| {
+                    multiset_count(batch.faces().len() as u64, batch.count.min(kept.len()))
+                });
             let fewest = bounds.max().unwrap_or(1);
             budget::check_memory(cost!(fewest, hand_bytes::<T>(kept.len(), 1)))?;
 
             let faces = Pool::faces_of(&[self])?;
-            let graph = Graph::new(self, &faces, &kept)?.in_order(Order::Ascending);
+            let trellis = Trellis::new(self, &faces, &kept)?.in_order(Order::Ascending);
             let (hands, weights) =
-                manual::holding(graph.bytes(), || list_hands(&graph, &faces, kept.len()))?;
+                manual::holding(trellis.bytes(), || list_hands(&trellis, &faces, kept.len()))?;
             Distribution::from_table_within(hands, weights)
         })
     }
@@ -74,19 +76,19 @@ impl Prefix {
 
 /// Extends prefixes depth first. More of a low face make a lower hand, so the hands come in order.
 fn list_hands<T: Ord + Clone>(
-    graph: &Graph,
+    trellis: &Trellis,
     faces: &[&T],
     kept: u64,
 ) -> Result<(Vec<Hand<T>>, Weights)> {
-    let width = width_of(&graph.total);
-    let ahead = graph.weights_ahead()?;
+    let width = width_of(&trellis.total);
+    let ahead = trellis.weights_ahead()?;
     let held: u64 = ahead.iter().map(Weights::bytes).sum();
     let (mut hands, mut weights) = (Vec::new(), Weights::zeros(0, width));
     let mut start = Prefix {
         layer: 0,
         len: 0,
         latest: 0,
-        nodes: vec![graph.start],
+        nodes: vec![trellis.start],
         weights: Weights::zeros(1, width),
     };
     start.weights.row_mut(0)[0] = 1;
@@ -116,10 +118,15 @@ fn list_hands<T: Ord + Clone>(
             continue;
         }
 
-        let layer = &graph.layers[prefix.layer];
+        let layer = &trellis.layers[prefix.layer];
         edges.clear();
         for (row, &node) in prefix.nodes.iter().enumerate() {
-            edges.extend(graph.edges_from(layer, node).iter().map(|edge| (edge, row)));
+            edges.extend(
+                trellis
+                    .edges_from(layer, node)
+                    .iter()
+                    .map(|edge| (edge, row)),
+            );
         }
         budget::spend(cost!(edges.len(), STEPS_PER_EDGE))?;
         edges.sort_unstable_by_key(|(edge, _)| (edge.kept, edge.to));
@@ -139,7 +146,7 @@ fn list_hands<T: Ord + Clone>(
                 }
                 let (sum, weight) = (
                     longer.weights.row_mut(longer.nodes.len() - 1),
-                    graph.weight(edge),
+                    trellis.weight(edge),
                 );
                 budget::spend(row_product_steps(weight.len(), width))?;
                 limbs::add_product(sum, prefix.weights.row(row), weight);

@@ -1,28 +1,28 @@
 //! Many dice or cards at once, without listing every roll.
 //!
-//! A pool becomes a [`graph::Graph`] with one layer for each face, whose paths are the ways to
+//! A pool becomes a [`trellis::Trellis`] with one layer for each face, whose paths are the ways to
 //! roll it. Each query carries its own states along those paths and merges the equal ones. Sums
-//! and largest sets of fair dice have closed forms that need no graph.
+//! and largest sets of fair dice have closed forms that need no trellis.
 
+mod batch;
 mod deck;
 mod fold;
-mod graph;
 mod hands;
 mod keep;
-mod kind;
 mod sets;
 mod stock;
 mod sum;
+mod trellis;
 mod walk;
 
 use crate::limits::{budget, cost};
 use crate::rules::Selection;
 use crate::{Distribution, Limits, Result};
 
+use batch::{Batch, Source};
 pub use deck::Deck;
 pub use fold::Order;
 use keep::Kept;
-use kind::{Kind, Source};
 
 /// Dice thrown together, or cards [dealt](Deck::deal).
 ///
@@ -85,7 +85,7 @@ use kind::{Kind, Source};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pool<T = i64> {
-    kinds: Vec<Kind<T>>,
+    batches: Vec<Batch<T>>,
     selections: Vec<Selection>,
     limits: Option<Limits>,
 }
@@ -98,7 +98,8 @@ impl<T: Ord + Clone> Pool<T> {
 
     /// Adds `count` rolls of another die. See [`Pool`] for an example.
     pub fn with(mut self, die: impl Into<Distribution<T>>, count: u32) -> Self {
-        self.kinds.push(Kind::new(Source::Die(die.into()), count));
+        self.batches
+            .push(Batch::new(Source::Die(die.into()), count));
         self
     }
 
@@ -149,7 +150,7 @@ impl<T: Ord + Clone> Pool<T> {
 
     fn of(source: Source<T>, count: u32) -> Self {
         Pool {
-            kinds: vec![Kind::new(source, count)],
+            batches: vec![Batch::new(source, count)],
             selections: Vec::new(),
             limits: None,
         }
@@ -161,25 +162,28 @@ impl<T: Ord + Clone> Pool<T> {
     }
 
     /// The kinds that have at least one die or card.
-    fn rolled(&self) -> impl Iterator<Item = &Kind<T>> + Clone {
-        self.kinds.iter().filter(|kind| kind.count > 0)
+    fn rolled(&self) -> impl Iterator<Item = &Batch<T>> + Clone {
+        self.batches.iter().filter(|batch| batch.count > 0)
     }
 
     fn kept(&self) -> Result<Kept> {
-        let dice = self.kinds.iter().map(|kind| kind.count).sum();
+        let dice = self.batches.iter().map(|batch| batch.count).sum();
         Kept::new(dice, &self.selections)
     }
 
     /// The die, if all the dice are alike and its faces are equally likely.
     fn fair_die(&self) -> Option<&Distribution<T>> {
-        let mut dice = self.rolled().map(Kind::die);
+        let mut dice = self.rolled().map(Batch::die);
         let die = dice.next()??;
         (die.is_uniform() && dice.all(|other| other == Some(die))).then_some(die)
     }
 
     /// Every face of these pools, ascending.
     fn faces_of<'a>(pools: &[&'a Self]) -> Result<Vec<&'a T>> {
-        let lists = pools.iter().flat_map(|pool| &pool.kinds).map(Kind::faces);
+        let lists = pools
+            .iter()
+            .flat_map(|pool| &pool.batches)
+            .map(Batch::faces);
         let listed: usize = lists.clone().map(<[T]>::len).sum();
         // The sort merges the lists, which are each in order already.
         let rounds = lists.clone().count().max(1).ilog2() + 1;

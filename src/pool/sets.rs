@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::Pool;
 use super::fold::check_count;
-use super::graph::Graph;
+use super::trellis::Trellis;
 use super::walk::Rule;
 use crate::kernel::{Natural, Weights, with_natural};
 use crate::limits::{budget, cost};
@@ -91,14 +91,14 @@ impl<T: Ord + Clone> Pool<T> {
         step: impl Fn(S, usize, [u64; 1]) -> S,
         heap_bytes: u64,
     ) -> Result<Distribution<S>> {
-        let graph = Graph::new(self, faces, &self.kept()?)?;
+        let trellis = Trellis::new(self, faces, &self.kept()?)?;
         let rule = Rule {
             start,
             step,
             stops_when_done: true,
             heap_bytes,
         };
-        rule.walk([&graph])
+        rule.walk([&trellis])
     }
 }
 

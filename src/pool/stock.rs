@@ -54,9 +54,9 @@ impl Stocks {
     ) -> Result<Stocks> {
         let (mut all, mut start, mut bytes) = (Vec::<Stock>::new(), Vec::new(), 0u64);
         let mut known = HashMap::default();
-        for kind in pool.rolled() {
-            let (len, weights) = (kind.faces().len(), kind.weights());
-            let is_cards = kind.die().is_none();
+        for batch in pool.rolled() {
+            let (len, weights) = (batch.faces().len(), batch.weights());
+            let is_cards = batch.die().is_none();
             let stock_bytes = 3 * size_of::<Stock>() + 16 * weights.width();
             bytes = bytes.saturating_add(cost!(len, stock_bytes));
             budget::check_memory(bytes)?;
@@ -64,7 +64,7 @@ impl Stocks {
             let mut rest: Option<usize> = None;
             for from_end in 0..len {
                 let index = order.position(len - 1 - from_end, len);
-                let face = faces.partition_point(|&face| *face < kind.faces()[index]);
+                let face = faces.partition_point(|&face| *face < batch.faces()[index]);
                 let layer = order.position(face, faces.len());
                 let weight = limbs::trimmed(weights.row(index));
                 let stock = known.entry((layer, weight, rest, is_cards));
@@ -81,7 +81,7 @@ impl Stocks {
                     all.len() - 1
                 }));
             }
-            let dice = kind.count;
+            let dice = batch.count;
             start.extend(rest.map(|stock| Group { stock, dice }));
         }
         merge(&mut start);

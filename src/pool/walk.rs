@@ -1,17 +1,17 @@
-//! Carrying a rule's states through the graphs of one or more pools.
+//! Carrying a rule's states through the trellises of one or more pools.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
-use super::graph::{DONE, Edge, Graph, Layer, row_product_steps};
+use super::trellis::{DONE, Edge, Layer, Trellis, row_product_steps};
 use crate::kernel::Weights;
 use crate::limits::{budget, cost, manual, total_cost};
 use crate::num::{limbs, width_for, width_of};
 use crate::{Distribution, Result};
 
-/// Steps for choosing one edge in each graph.
+/// Steps for choosing one edge in each trellis.
 const STEPS_PER_BRANCH: u64 = 30;
 /// Steps for moving one state along a branch, beside its arithmetic, while all is in cache.
 const STEPS_PER_MOVE: u64 = 10;
@@ -28,7 +28,7 @@ pub(super) struct Rule<S, F> {
     pub(super) start: S,
     /// Gets the index of the face among the faces in ascending order.
     pub(super) step: F,
-    /// Whether states that are [`DONE`] may skip the later faces. If so, every graph must be in
+    /// Whether states that are [`DONE`] may skip the later faces. If so, every trellis must be in
     /// the direction of its building.
     pub(super) stops_when_done: bool,
     /// The heap memory that one state is known to own, at most.
@@ -54,39 +54,42 @@ impl<S, F> Rule<S, F>
 where
     S: Ord + Hash + Clone,
 {
-    /// The odds of each last state. The graphs must have the same faces in the same order.
-    pub(super) fn walk<const N: usize>(self, graphs: [&Graph; N]) -> Result<Distribution<S>>
+    /// The odds of each last state. The trellises must have the same faces in the same order.
+    pub(super) fn walk<const N: usize>(self, trellises: [&Trellis; N]) -> Result<Distribution<S>>
     where
         F: Fn(S, usize, [u64; N]) -> S,
     {
-        let Some(first) = graphs.first().filter(|graph| !graph.layers.is_empty()) else {
+        let Some(first) = trellises
+            .first()
+            .filter(|trellis| !trellis.layers.is_empty())
+        else {
             return Ok(Distribution::constant(self.start));
         };
-        let bits = graphs.iter().map(|graph| graph.total.bits()).sum();
+        let bits = trellises.iter().map(|trellis| trellis.total.bits()).sum();
         Distribution::<S>::check_size(1, width_for(bits))?;
-        let total: BigUint = graphs.iter().map(|graph| &graph.total).product();
+        let total: BigUint = trellises.iter().map(|trellis| &trellis.total).product();
         let width = width_of(&total);
-        let layers = |index: usize| graphs.map(|graph| &graph.layers[index]);
+        let layers = |index: usize| trellises.map(|trellis| &trellis.layers[index]);
         let branches = (0..first.layers.len()).map(|index| {
-            let edges = graphs.map(|graph| graph.edges(&graph.layers[index]).len());
+            let edges = trellises.map(|trellis| trellis.edges(&trellis.layers[index]).len());
             combinations(edges)
         });
         let branches = total_cost(branches);
         budget::spend(cost!(branches, STEPS_PER_BRANCH + 5 * N as u64))?;
 
-        let held = graphs.iter().map(|graph| graph.bytes()).sum();
+        let held = trellises.iter().map(|trellis| trellis.bytes()).sum();
         let last = manual::holding(held, || {
             let nodes = layers(0).map(|layer| layer.nodes_before);
             let mut tables = new_tables(nodes, width)?;
-            let start = &mut tables[joint_node(graphs.map(|graph| graph.start), nodes)];
+            let start = &mut tables[joint_node(trellises.map(|trellis| trellis.start), nodes)];
             start.rows.insert(self.start.clone(), 0);
             start.weights.push_zero()?;
             start.weights.row_mut(0)[0] = 1;
             for index in 0..first.layers.len() {
-                tables = self.cross(graphs, layers(index), tables, width)?;
+                tables = self.cross(trellises, layers(index), tables, width)?;
             }
             let nodes = layers(first.layers.len() - 1).map(|layer| layer.nodes_after);
-            Ok(tables.swap_remove(joint_node(graphs.map(|graph| graph.end), nodes)))
+            Ok(tables.swap_remove(joint_node(trellises.map(|trellis| trellis.end), nodes)))
         })?;
 
         let len = last.rows.len();
@@ -103,7 +106,7 @@ where
     /// Moves every state across one layer.
     fn cross<const N: usize>(
         &self,
-        graphs: [&Graph; N],
+        trellises: [&Trellis; N],
         layers: [&Layer; N],
         mut before: Vec<Table<S>>,
         width: usize,
@@ -126,7 +129,8 @@ where
         let mut nodes = [0; N];
         for table in before {
             let states = in_order_of_rows(table.rows);
-            let edges: [_; N] = std::array::from_fn(|i| graphs[i].edges_from(layers[i], nodes[i]));
+            let edges: [_; N] =
+                std::array::from_fn(|i| trellises[i].edges_from(layers[i], nodes[i]));
             advance(&mut nodes, nodes_before);
             let mut picks = [0; N];
             let mut has_branch = !states.is_empty();
@@ -134,9 +138,9 @@ where
                 let branch: [&Edge; N] = std::array::from_fn(|i| &edges[i][picks[i]]);
                 has_branch = advance(&mut picks, edges.map(<[_]>::len));
                 weight.clear();
-                weight.extend_from_slice(graphs[0].weight(branch[0]));
-                for (graph, edge) in graphs.iter().zip(branch).skip(1) {
-                    multiply(&mut weight, graph.weight(edge), &mut scratch)?;
+                weight.extend_from_slice(trellises[0].weight(branch[0]));
+                for (trellis, edge) in trellises.iter().zip(branch).skip(1) {
+                    multiply(&mut weight, trellis.weight(edge), &mut scratch)?;
                 }
 
                 let target = &mut after[joint_node(branch.map(|edge| edge.to), nodes_after)];

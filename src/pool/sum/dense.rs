@@ -9,7 +9,7 @@ use super::Grid;
 use crate::kernel::Weights;
 use crate::limits::{budget, cost, total_cost};
 use crate::num::{limbs, width_of};
-use crate::pool::graph::{DONE, Edge, Graph, Layer};
+use crate::pool::trellis::{DONE, Edge, Layer, Trellis};
 use crate::{Distribution, Result};
 
 const STEPS_PER_EDGE: u64 = 50;
@@ -19,13 +19,18 @@ const STEPS_PER_ROW: u64 = 10;
 /// The sums of grid indices that can reach a node lie in this range.
 type Extent = Range<u64>;
 
-/// The graph is in the direction of its building, and keeps at least one die. The sum of `kept`
+/// The trellis is in the direction of its building, and keeps at least one die. The sum of `kept`
 /// grid indices must be less than `u64::MAX`.
-pub(super) fn sum(graph: &Graph, grid: &Grid, values: &[i64], kept: u64) -> Result<Distribution> {
+pub(super) fn sum(
+    trellis: &Trellis,
+    grid: &Grid,
+    values: &[i64],
+    kept: u64,
+) -> Result<Distribution> {
     let walk = Walk {
-        graph,
+        trellis,
         indices: values.iter().map(|&value| grid.index(value)).collect(),
-        width: width_of(&graph.total),
+        width: width_of(&trellis.total),
     };
     let whole = walk.charge()?;
     let mut weights = Weights::from_limbs(walk.run(&whole), walk.width);
@@ -39,7 +44,7 @@ pub(super) fn sum(graph: &Graph, grid: &Grid, values: &[i64], kept: u64) -> Resu
 }
 
 struct Walk<'a> {
-    graph: &'a Graph,
+    trellis: &'a Trellis,
     /// The grid index of each face.
     indices: Vec<u64>,
     width: usize,
@@ -50,11 +55,11 @@ impl Walk<'_> {
     fn charge(&self) -> Result<Extent> {
         let mut before = self.first_extents();
         let mut most_rows = 0;
-        for layer in &self.graph.layers {
+        for layer in &self.trellis.layers {
             let after = self.extents_after(layer, &before);
             for edge in self.edges(layer) {
                 let limbs = cost!(rows(&before[edge.from..=edge.from]), self.width);
-                let product = cost!(limbs, self.graph.weight(edge).len());
+                let product = cost!(limbs, self.trellis.weight(edge).len());
                 budget::spend(product.saturating_add(STEPS_PER_EDGE))?;
             }
             let fresh = rows(&after[DONE + 1..]);
@@ -76,8 +81,8 @@ impl Walk<'_> {
         let mut done = zeros(whole);
         let mut extents = self.first_extents();
         let mut sums: Vec<_> = extents.iter().map(zeros).collect();
-        sums[self.graph.start][0] = 1;
-        for layer in &self.graph.layers {
+        sums[self.trellis.start][0] = 1;
+        for layer in &self.trellis.layers {
             let mut next_extents = self.extents_after(layer, &extents);
             next_extents[DONE] = whole.clone();
             let open = next_extents[DONE + 1..].iter().map(zeros);
@@ -86,7 +91,7 @@ impl Walk<'_> {
                 let first = self.moved(layer, edge, &extents).start;
                 let skipped = (first - next_extents[edge.to].start) as usize;
                 let target = &mut next[edge.to][skipped * self.width..];
-                limbs::add_product(target, &sums[edge.from], self.graph.weight(edge));
+                limbs::add_product(target, &sums[edge.from], self.trellis.weight(edge));
             }
             done = std::mem::take(&mut next[DONE]);
             (sums, extents) = (next, next_extents);
@@ -96,21 +101,21 @@ impl Walk<'_> {
 
     /// The edges that change anything: whole sums stay where they are.
     fn edges(&self, layer: &Layer) -> impl Iterator<Item = &Edge> {
-        self.graph
+        self.trellis
             .edges(layer)
             .iter()
             .filter(|edge| edge.from != DONE)
     }
 
     fn first_extents(&self) -> Vec<Extent> {
-        let mut extents = vec![0..0; self.graph.start + 1];
-        extents[self.graph.start] = 0..1;
+        let mut extents = vec![0..0; self.trellis.start + 1];
+        extents[self.trellis.start] = 0..1;
         extents
     }
 
     fn extents_after(&self, layer: &Layer, before: &[Extent]) -> Vec<Extent> {
         let mut after = vec![0..0; layer.nodes_after];
-        for edge in self.graph.edges(layer) {
+        for edge in self.trellis.edges(layer) {
             let (moved, known) = (self.moved(layer, edge, before), &mut after[edge.to]);
             *known = if known.start == known.end {
                 moved

@@ -3,7 +3,7 @@
 mod dense;
 mod fair;
 
-use super::graph::Graph;
+use super::trellis::Trellis;
 use super::walk::Rule;
 use super::{Kept, Order, Pool};
 use crate::error::checked_outcome;
@@ -91,19 +91,21 @@ impl<T: Ord + Clone> Pool<T> {
             return self.sum_of_kept(value, &kept);
         }
         // The order of the faces does not matter now, so those of equal value can merge.
-        let (mut kinds, mut held) = (Vec::new(), 0);
-        for kind in self.rolled() {
-            let valued = manual::holding(held, || kind.valued(&value))?;
+        let (mut batches, mut held) = (Vec::new(), 0);
+        for batch in self.rolled() {
+            let valued = manual::holding(held, || batch.valued(&value))?;
             held += valued.bytes();
-            kinds.push(valued);
+            batches.push(valued);
         }
-        let dice = kinds.iter().map(|kind| Some((kind.die()?, kind.count)));
+        let dice = batches
+            .iter()
+            .map(|batch| Some((batch.die()?, batch.count)));
         if let Some(dice) = dice.collect::<Option<Vec<_>>>() {
             let terms = dice.into_iter().map(|(die, count)| (die.clone(), count));
             return manual::holding(held, || Distribution::sum_all_within(terms));
         }
         let dealt = Pool {
-            kinds,
+            batches,
             selections: Vec::new(),
             limits: self.limits,
         };
@@ -141,11 +143,11 @@ impl<T: Ord + Clone> Pool<T> {
             return fair::sum(&grid, kept, slope != end);
         }
 
-        let graph = Graph::new(self, faces, kept)?;
+        let trellis = Trellis::new(self, faces, kept)?;
         let is_dense = grid.span / SPARSEST_DENSE < values.len() as u64;
         if is_dense && cost!(kept.len(), grid.span) < u64::MAX {
-            return manual::holding(graph.bytes(), || {
-                dense::sum(&graph, &grid, values, kept.len())
+            return manual::holding(trellis.bytes(), || {
+                dense::sum(&trellis, &grid, values, kept.len())
             });
         }
         // A partial sum may overflow an `i64` although no whole sum does.
@@ -157,7 +159,7 @@ impl<T: Ord + Clone> Pool<T> {
             stops_when_done: true,
             heap_bytes: 0,
         };
-        let sums = rule.walk([&graph])?;
+        let sums = rule.walk([&trellis])?;
         sums.map_within(|&sum| checked_outcome(sum))
     }
 }

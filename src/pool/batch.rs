@@ -16,14 +16,14 @@ pub(super) enum Source<T> {
 
 /// `count` rolls of one die, or `count` cards from one deck.
 #[derive(Clone, Debug)]
-pub(super) struct Kind<T> {
+pub(super) struct Batch<T> {
     source: Source<T>,
     pub(super) count: u64,
 }
 
-impl<T> Kind<T> {
+impl<T> Batch<T> {
     pub(super) fn new(source: Source<T>, count: u32) -> Self {
-        Kind {
+        Batch {
             source,
             count: count.into(),
         }
@@ -54,7 +54,7 @@ impl<T> Kind<T> {
     }
 
     /// The same dice or cards with each face replaced by its value, and equal values merged.
-    pub(super) fn valued(&self, value: impl Fn(&T) -> i64) -> Result<Kind<i64>>
+    pub(super) fn valued(&self, value: impl Fn(&T) -> i64) -> Result<Batch<i64>>
     where
         T: Ord + Clone,
     {
@@ -70,7 +70,7 @@ impl<T> Kind<T> {
             }
         };
         let count = self.count;
-        Ok(Kind { source, count })
+        Ok(Batch { source, count })
     }
 
     pub(super) fn bytes(&self) -> u64 {

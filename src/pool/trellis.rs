@@ -1,11 +1,11 @@
-//! The rolls of a pool, as the paths through a graph with one layer of edges for each face.
+//! The rolls of a pool, as the paths through a trellis with one layer of edges for each face.
 //!
 //! A node is the dice that have not shown any face so far. An edge says how many kept dice show
 //! the layer's face, and the product of the weights along a path is the weight of its rolls.
 //!
 //! Once the kept places are filled the other dice do not matter, so all such branches join in one
 //! edge to the node [`DONE`]. That, and the merging of stocks, can make one direction far cheaper
-//! to build than the other. A product is the same read from either end, so the graph is built in
+//! to build than the other. A product is the same read from either end, so the trellis is built in
 //! the cheaper direction and turned round if a rule needs the other.
 
 use std::ops::Range;
@@ -43,7 +43,7 @@ pub(super) struct Layer {
     edges: Range<usize>,
 }
 
-pub(super) struct Graph {
+pub(super) struct Trellis {
     order: Order,
     pub(super) layers: Vec<Layer>,
     /// Those of a layer are in the order of the nodes that they leave.
@@ -57,14 +57,18 @@ pub(super) struct Graph {
     pub(super) total: BigUint,
 }
 
-impl Graph {
-    /// The graph in its cheaper direction. `faces` is ascending and has every face of the pool.
-    pub(super) fn new<T: Ord + Clone>(pool: &Pool<T>, faces: &[&T], kept: &Kept) -> Result<Graph> {
+impl Trellis {
+    /// The trellis in its cheaper direction. `faces` is ascending and has every face of the pool.
+    pub(super) fn new<T: Ord + Clone>(
+        pool: &Pool<T>,
+        faces: &[&T],
+        kept: &Kept,
+    ) -> Result<Trellis> {
         let total = total_weight(pool, kept)?;
         let stocks = cheaper_direction(pool, faces, kept)?;
         budget::check_steps(cost!(fewest_edges(pool, &stocks.kept), STEPS_PER_EDGE))?;
         let mut nodes = Nodes::default();
-        let mut graph = Graph {
+        let mut trellis = Trellis {
             order: stocks.order,
             layers: Vec::new(),
             edges: Vec::new(),
@@ -77,35 +81,37 @@ impl Graph {
             total,
         };
         manual::holding(stocks.bytes, || {
-            let mut is_done_reached = graph.start == DONE;
+            let mut is_done_reached = trellis.start == DONE;
             for layer in 0..faces.len() {
                 budget::spend(STEPS_PER_NODE)?;
-                let (first_edge, nodes_before) = (graph.edges.len(), nodes.len());
+                let (first_edge, nodes_before) = (trellis.edges.len(), nodes.len());
                 if is_done_reached {
-                    graph.push_edge(DONE, DONE, 0, &BigUint::one());
+                    trellis.push_edge(DONE, DONE, 0, &BigUint::one());
                 }
                 let held = nodes.bytes;
                 let listed = std::mem::take(&mut nodes).into_list();
                 manual::holding(held, || {
                     listed.iter().try_for_each(|(groups, from)| {
-                        graph.branch(&stocks, layer, (groups, *from), &mut nodes)
+                        trellis.branch(&stocks, layer, (groups, *from), &mut nodes)
                     })
                 })?;
-                is_done_reached = graph.edges[first_edge..].iter().any(|edge| edge.to == DONE);
-                graph.layers.push(Layer {
-                    face: graph.order.position(layer, faces.len()),
+                is_done_reached = trellis.edges[first_edge..]
+                    .iter()
+                    .any(|edge| edge.to == DONE);
+                trellis.layers.push(Layer {
+                    face: trellis.order.position(layer, faces.len()),
                     nodes_before,
                     nodes_after: nodes.len(),
-                    edges: first_edge..graph.edges.len(),
+                    edges: first_edge..trellis.edges.len(),
                 });
-                budget::check_memory(graph.bytes())?;
+                budget::check_memory(trellis.bytes())?;
             }
-            Ok(graph)
+            Ok(trellis)
         })
     }
 
     /// The same paths, with the faces in `order`.
-    pub(super) fn in_order(mut self, order: Order) -> Graph {
+    pub(super) fn in_order(mut self, order: Order) -> Trellis {
         if order != self.order {
             self.order = order;
             std::mem::swap(&mut self.start, &mut self.end);
@@ -298,7 +304,7 @@ fn branches(stocks: &Stocks, layer: usize, groups: &[Group], most: u64) -> Resul
     Ok(branches)
 }
 
-/// The weight of all rolls. It is 1 if no die is kept, as the graph is then a single path.
+/// The weight of all rolls. It is 1 if no die is kept, as the trellis is then a single path.
 fn total_weight<T: Ord + Clone>(pool: &Pool<T>, kept: &Kept) -> Result<BigUint> {
     let mut total = BigUint::one();
     if kept.len() == 0 {
@@ -306,10 +312,10 @@ fn total_weight<T: Ord + Clone>(pool: &Pool<T>, kept: &Kept) -> Result<BigUint> 
     }
     let bits = pool
         .rolled()
-        .filter_map(|kind| Some(power_bits(kind.die()?.total(), kind.count) - 1));
+        .filter_map(|batch| Some(power_bits(batch.die()?.total(), batch.count) - 1));
     Distribution::<()>::check_size(1, width_for(total_cost(bits)))?;
-    for kind in pool.rolled() {
-        let ways = kind.ways()?;
+    for batch in pool.rolled() {
+        let ways = batch.ways()?;
         budget::spend(cost!(width_of(&total) + 12, width_of(&ways) + 12))?;
         total *= ways;
     }
@@ -335,10 +341,10 @@ fn cheaper_direction<T: Ord + Clone>(pool: &Pool<T>, faces: &[&T], kept: &Kept) 
 /// Any number of the dice of one kind may come before each of its inner faces, and any number of
 /// the others may show it, for as long as places are sure to be open.
 fn fewest_edges<T: Ord + Clone>(pool: &Pool<T>, kept: &Kept) -> u64 {
-    let dice = pool.rolled().filter(|kind| kind.die().is_some());
-    let bounds = dice.map(|kind| {
-        let open = kept.reach().saturating_sub(kept.dice() - kind.count);
-        cost!(kind.faces().len().saturating_sub(2), open, open) / 2
+    let dice = pool.rolled().filter(|batch| batch.die().is_some());
+    let bounds = dice.map(|batch| {
+        let open = kept.reach().saturating_sub(kept.dice() - batch.count);
+        cost!(batch.faces().len().saturating_sub(2), open, open) / 2
     });
     bounds.max().unwrap_or(0)
 }
