@@ -12,8 +12,7 @@
 //! So a product of two *factors*, which are residues of at most 0.54p, is again a factor.
 
 #[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod avx2;
+mod float;
 mod portable;
 
 pub(super) use portable::Portable;
@@ -83,7 +82,7 @@ pub(super) trait Lanes: Copy + Send + Sync {
 /// The vector lanes of this processor, if it has any.
 #[cfg(target_arch = "x86_64")]
 pub(super) fn detect() -> Option<impl Lanes> {
-    avx2::Avx2::detect()
+    fearless_simd::Level::new().as_avx2().map(float::Float)
 }
 
 #[cfg(not(target_arch = "x86_64"))]
