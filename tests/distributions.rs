@@ -260,3 +260,21 @@ fn bad_input_names_its_cause() {
     assert!(d(6).quantile(2).unwrap_err().to_string().ends_with("not 2"));
     assert!(d(6).quantile(-1).unwrap_err().is_invalid_input());
 }
+
+#[test]
+fn a_tiny_spread_has_a_standard_deviation() {
+    // The highest of n d6 is 5 with a chance of about (5/6)^n, and lower far more rarely.
+    for count in [1000, 5000, 7000] {
+        let highest = dice::Pool::new(d(6), count).highest(1).sum().unwrap();
+        let expected = (5.0f64 / 6.0).powi(count as i32 / 2);
+        assert!((highest.standard_deviation() / expected - 1.0).abs() < 1e-9);
+    }
+    assert_eq!(d(1).standard_deviation(), 0.0);
+    assert_eq!((d(2) * 6).standard_deviation(), 3.0);
+}
+
+#[test]
+fn a_mean_of_values_with_their_own_denominators_telescopes() {
+    let mean = d(5000).mean_of(|&k| Fraction::new(1, k * (k + 1)).unwrap());
+    assert_eq!(mean, Fraction::new(1, 5001).unwrap());
+}

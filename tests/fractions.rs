@@ -106,3 +106,42 @@ fn a_long_continued_fraction_hashes_compares_and_converts() {
     assert_eq!((tiny.to_f64(), (&tiny / &nearly).to_f64()), (0.0, 1.0));
     assert_eq!(HashSet::from([tiny, nearly, power(12_000)]).len(), 2);
 }
+
+#[test]
+fn errors_show_only_the_start_of_a_long_number() {
+    let long = Fraction::from(BigUint::from(7u8).pow(5000));
+    let errors = [
+        format!("{long}/0").parse::<Fraction>().unwrap_err(),
+        long.checked_div(0).unwrap_err(),
+        dice::d(6).quantile(&long).unwrap_err(),
+        dice::Distribution::from_weights([(1, -&long)]).unwrap_err(),
+    ];
+    for error in errors.map(|error| error.to_string()) {
+        assert!(error.len() < 120 && error.contains("..."), "{error}");
+        assert!(error.contains(&long.to_string()[..30]), "{error}");
+    }
+}
+
+#[test]
+fn sums_and_products_of_any_length_equal_those_taken_in_order() {
+    for len in 0..40 {
+        let terms = (1..=len).map(|k| Fraction::new(k * k - 7, 3 * k + 1).unwrap());
+        let in_order = |start: i64, op: fn(Fraction, Fraction) -> Fraction| {
+            terms.clone().fold(start.into(), op)
+        };
+        assert_eq!(terms.clone().sum::<Fraction>(), in_order(0, |a, b| a + b));
+        assert_eq!(
+            terms.clone().product::<Fraction>(),
+            in_order(1, |a, b| a * b)
+        );
+    }
+}
+
+#[test]
+fn long_text_is_read_digit_for_digit() {
+    let digits: String = (0..50_001)
+        .map(|k| ['0', '7', '3', '0', '0', '9', '1'][k % 7])
+        .collect();
+    let expected: BigUint = digits.parse().unwrap();
+    assert_eq!(digits.parse::<Fraction>().unwrap(), expected.into());
+}

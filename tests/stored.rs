@@ -81,3 +81,26 @@ fn bad_data_is_refused_with_its_cause() {
     assert!(refusal::<Distribution>(r#"[[1, "0"]]"#).contains("zero"));
     assert!(refusal::<Distribution>(r#"[[1, "many"]]"#).contains("many"));
 }
+
+#[test]
+fn a_load_has_one_budget() {
+    let digits = |seed: usize| format!("{seed}").repeat(490_000 / 2);
+    let pairs: Vec<_> = (10..40)
+        .map(|k| (k, format!("{}/{}", digits(k), digits(k + 50))))
+        .collect();
+    let text = serde_json::to_string(&pairs).unwrap();
+    let error = serde_json::from_str::<Distribution>(&text).unwrap_err();
+    assert!(error.to_string().contains("steps ceiling"), "{error}");
+}
+
+#[test]
+#[ignore = "for a release build"]
+fn the_widest_weights_are_read_back() {
+    let highest = dice::Pool::new(d(6), 1_500_000).highest(1);
+    let highest = dice::Limits::new()
+        .steps(u64::MAX)
+        .run(|| highest.sum())
+        .unwrap();
+    let text = serde_json::to_string(&highest).unwrap();
+    assert!(serde_json::from_str::<Distribution>(&text).unwrap() == highest);
+}

@@ -6,9 +6,10 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::{Distribution, Odds};
+use crate::error::shortened;
 use crate::kernel::Weights;
-use crate::limits::{budget, cost, manual, prices};
-use crate::num::{CommonDenominator, Denominator, gcd, gcd_of_words, limbs, width_of};
+use crate::limits::{List, budget, cost, prices};
+use crate::num::{CommonDenominator, Denominator, Weight, width_of};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -97,7 +98,7 @@ impl<T> Distribution<T> {
     /// Ascending, distinct outcomes with any weights that are not all zero.
     pub(crate) fn from_table(outcomes: Vec<T>, weights: Weights) -> Self {
         let total = Denominator::new(weights.total());
-        let common = common_factor(&weights, &total);
+        let common = weights.common_factor(&total);
         Distribution::divided(outcomes, weights, total, &common)
     }
 
@@ -106,7 +107,7 @@ impl<T> Distribution<T> {
         let (len, width) = (weights.len(), weights.width());
         budget::spend(cost!(prices::gcd(width), 2).saturating_add(cost!(len, width + 4)))?;
         let total = Denominator::new(weights.total());
-        let common = common_factor(&weights, &total);
+        let common = weights.common_factor(&total);
         if !common.is_one() {
             budget::check_memory(weights.bytes())?;
             let common_width = width_of(&common);
@@ -127,46 +128,21 @@ impl<T> Distribution<T> {
             return Distribution::without_zeros(outcomes, weights, total);
         }
         let total = total.value() / common;
-        let mut quotients = Weights::zeros(weights.len(), width_of(&total).min(weights.width()));
-        let common_word = u64::try_from(common);
-        for (index, row) in weights.rows().enumerate() {
-            match (row, &common_word) {
-                ([word], Ok(common)) => quotients.row_mut(index)[0] = word / common,
-                _ => limbs::write_big(quotients.row_mut(index), &(limbs::to_big(row) / common)),
-            }
-        }
+        let quotients = weights.divided(common, &total);
         Distribution::from_coprime(outcomes, quotients, total)
     }
 
     fn without_zeros(mut outcomes: Vec<T>, mut weights: Weights, total: Denominator) -> Self {
         debug_assert_eq!(outcomes.len(), weights.len());
-        if weights.rows().any(limbs::is_zero) {
-            let mut rows = weights.rows();
-            outcomes.retain(|_| rows.next().is_some_and(|row| !limbs::is_zero(row)));
+        if weights.iter().any(Weight::is_zero) {
+            let mut rest = weights.iter();
+            outcomes.retain(|_| rest.next().is_some_and(|weight| !weight.is_zero()));
             outcomes.shrink_to_fit();
-            drop(rows);
+            drop(rest);
             weights.remove_zeros();
         }
         Distribution::with_odds(outcomes, Arc::new(Odds { weights, total }))
     }
-}
-
-/// The gcd of the weights. It divides their total, whose known factors give a quick start.
-fn common_factor(weights: &Weights, total: &Denominator) -> BigUint {
-    let mut rows = weights.rows().filter(|row| !limbs::is_zero(row));
-    if weights.width() == 1 {
-        return gcd_of_words(rows.map(|row| row[0])).into();
-    }
-    let first = rows.next().map_or(BigUint::ZERO, limbs::to_big);
-    let mut common = total.value() / total.reduce(first).1;
-    // Neighbours tend to share factors that the far end lacks.
-    for row in rows.rev() {
-        if common.is_one() {
-            break;
-        }
-        common = gcd(&common, &limbs::to_big(row));
-    }
-    common
 }
 
 /// Validates a caller's weights, drops the zeros and scales the rest to integers.
@@ -175,18 +151,17 @@ pub(super) fn whole_weights<I, W: Into<Fraction>>(
 ) -> Result<Vec<(I, BigUint)>> {
     let pairs = pairs.into_iter();
     let mut weights = CommonDenominator::new(pairs.size_hint().0)?;
-    let mut items = Vec::new();
+    let mut items = List::new();
     for (item, weight) in pairs {
         let weight: Fraction = weight.into();
         if weight.is_negative() {
             return Err(Error::invalid_input(format!(
-                "the weight {weight} is negative"
+                "the weight {} is negative",
+                shortened(weight)
             )));
         }
-        items.push(item);
-        manual::holding(cost!(items.len(), 2 * size_of::<I>()), || {
-            weights.push(weight)
-        })?;
+        items.push(item)?;
+        weights.push(weight)?;
     }
     if items.is_empty() {
         return Err(Error::invalid_input(

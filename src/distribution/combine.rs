@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use super::build::whole_weights;
 use super::{Distribution, Mixer, Tally};
 use crate::kernel::Weights;
-use crate::limits::{budget, cost, manual};
-use crate::num::{limbs, width_for, width_of};
+use crate::limits::{List, budget, cost, prices};
+use crate::num::{Accumulator, Weight, width_for, width_of};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -25,6 +25,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// assert_eq!(moves.probability(&"weak hit").to_string(), "5/12");
     /// ```
     pub fn map<U: Ord + Clone>(&self, f: impl FnMut(&T) -> U) -> Distribution<U> {
+        budget::charge(self.pass_steps());
         self.regrouped(self.outcomes.iter().map(f).collect())
     }
 
@@ -96,6 +97,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn given(&self, event: impl FnMut(&T) -> bool) -> Result<Self> {
+        budget::ceiling(|| budget::spend(self.pass_steps()))?;
         self.restricted(event)
             .ok_or_else(|| Error::no_solution("the condition is impossible: no outcome meets it"))
     }
@@ -208,7 +210,7 @@ impl<T: Ord + Clone> Distribution<T> {
             return Ok(self.relabelled(labels));
         }
         budget::check_memory(cost!(len, 3 * size_of::<(U, usize)>() + 8 * (width + 1)))?;
-        budget::spend(cost!(len, 9 * width + 2 * len.ilog2() as usize + 20))?;
+        budget::spend(cost!(len, width, 9) + prices::sort(len as u64))?;
         let (outcomes, weights) = self.merged_by(labels);
         Distribution::from_table_within(outcomes, weights)
     }
@@ -252,12 +254,9 @@ impl<T: Ord + Clone> Distribution<T> {
     /// The higher of two rolls if `wanted` is `Greater`, and the lower if it is `Less`.
     pub(crate) fn extreme_within(&self, other: &Self, wanted: Ordering) -> Result<Self> {
         let width = width_for(self.total().bits() + other.total().bits());
-        let most_outcomes = (self.outcomes.len() + other.outcomes.len()) as u64;
-        let merged_bytes = cost!(most_outcomes, size_of::<(&T, &[u64], &[u64])>());
-        manual::holding(merged_bytes, || Self::check_size(most_outcomes, width))?;
-        budget::check_steps(self.merge_steps(other))?;
-        let mut merged: Vec<_> = self.merged_with(other).collect();
+        Self::check_size((self.outcomes.len() + other.outcomes.len()) as u64, width)?;
         budget::spend(self.merge_steps(other))?;
+        let mut merged = List::collect(self.merged_with(other))?;
         let len = merged.len();
         let outcomes = merged
             .iter()
@@ -268,17 +267,17 @@ impl<T: Ord + Clone> Distribution<T> {
             merged.reverse();
         }
         // An outcome wins when one roll shows it and the other shows it or one already passed.
-        let (mut a_passed, mut b_passed) = (vec![0; width], vec![0; width]);
+        let [mut a_passed, mut b_passed] = [width; 2].map(Accumulator::zero);
         for (position, (_, a, b)) in merged.into_iter().enumerate() {
-            let row = weights.row_mut(if wanted == Ordering::Less {
+            let index = if wanted.is_lt() {
                 len - 1 - position
             } else {
                 position
-            });
-            limbs::add_product(row, b, &a_passed);
-            limbs::add(&mut b_passed, b);
-            limbs::add_product(row, a, &b_passed);
-            limbs::add(&mut a_passed, a);
+            };
+            weights.add_product(index, b, a_passed.weight());
+            b_passed.add(b);
+            weights.add_product(index, a, b_passed.weight());
+            a_passed.add(a);
         }
         Distribution::from_table_within(outcomes, weights)
     }
@@ -286,14 +285,13 @@ impl<T: Ord + Clone> Distribution<T> {
     pub(crate) fn compare_within(&self, other: &Self) -> Result<Distribution<Ordering>> {
         budget::spend(self.merge_steps(other))?;
         let total = self.total() * other.total();
-        let mut sums = [(); 3].map(|()| vec![0; width_of(&total)]);
-        let [b_passed, equal, greater] = &mut sums;
+        let [mut b_passed, mut equal, mut greater] = [width_of(&total); 3].map(Accumulator::zero);
         for (_, a, b) in self.merged_with(other) {
-            limbs::add_product(greater, a, b_passed);
-            limbs::add_product(equal, a, b);
-            limbs::add(b_passed, b);
+            greater.add_product(a, b_passed.weight());
+            equal.add_product(a, b);
+            b_passed.add(b);
         }
-        let (equal, greater) = (limbs::to_big(equal), limbs::to_big(greater));
+        let (equal, greater) = (equal.to_big(), greater.to_big());
         let weights: [BigUint; 3] = [total - &equal - &greater, equal, greater];
         let outcomes = vec![Ordering::Less, Ordering::Equal, Ordering::Greater];
         Distribution::from_table_within(outcomes, Weights::from_naturals(&weights))
@@ -308,9 +306,9 @@ impl<T: Ord + Clone> Distribution<T> {
     fn merged_with<'a>(
         &'a self,
         other: &'a Self,
-    ) -> impl Iterator<Item = (&'a T, &'a [u64], &'a [u64])> {
+    ) -> impl Iterator<Item = (&'a T, Weight<'a>, Weight<'a>)> {
         let mut sides =
-            [self, other].map(|side| side.outcomes.iter().zip(side.table().rows()).peekable());
+            [self, other].map(|side| side.outcomes.iter().zip(side.table().iter()).peekable());
         std::iter::from_fn(move || {
             let outcome = sides
                 .iter_mut()
@@ -318,7 +316,7 @@ impl<T: Ord + Clone> Distribution<T> {
                 .min()?;
             let [a, b] = sides.each_mut().map(|side| {
                 side.next_if(|next| next.0 == outcome)
-                    .map_or(&[][..], |next| next.1)
+                    .map_or(Weight::ZERO, |next| next.1)
             });
             Some((outcome, a, b))
         })

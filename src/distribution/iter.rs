@@ -8,7 +8,8 @@ use num_bigint::BigUint;
 
 use super::Distribution;
 use crate::Fraction;
-use crate::num::limbs;
+use crate::limits::{budget, cost, prices};
+use crate::num::Weight;
 
 impl<T> Distribution<T> {
     /// Each outcome with its probability, ascending.
@@ -50,9 +51,10 @@ impl<T> Distribution<T> {
     pub fn weights(
         &self,
     ) -> impl DoubleEndedIterator<Item = (&T, BigUint)> + ExactSizeIterator + Clone {
+        budget::charge(self.pass_steps());
         self.outcomes
             .iter()
-            .zip(self.table().rows().map(limbs::to_big))
+            .zip(self.table().iter().map(Weight::to_big))
     }
 
     /// The sum of the [`weights`](Self::weights), which has an example.
@@ -71,9 +73,13 @@ impl<T> Distribution<T> {
     /// assert!((d(3) + d(3)).by_likelihood().eq(&[4, 3, 5, 2, 6]));
     /// ```
     pub fn by_likelihood(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
-        let rows = self.table().rows().map(limbs::trimmed);
-        let mut order: Vec<_> = self.outcomes.iter().zip(rows).collect();
-        order.sort_by(|a, b| limbs::compare(b.1, a.1));
+        budget::charge(prices::sort(self.outcomes.len() as u64));
+        let mut order: Vec<_> = self
+            .outcomes
+            .iter()
+            .zip(self.table().iter().map(Weight::trimmed))
+            .collect();
+        order.sort_by(|a, b| b.1.cmp(&a.1));
         order.into_iter().map(|(outcome, _)| outcome)
     }
 
@@ -117,6 +123,7 @@ impl<T> Distribution<T> {
 
     /// `weight` out of the total.
     pub(crate) fn chance(&self, weight: BigUint) -> Fraction {
+        budget::charge(cost!(self.table().width() + 4, prices::ITEM));
         Fraction::over(weight, self.denominator())
     }
 }

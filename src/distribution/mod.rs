@@ -33,7 +33,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::kernel::Weights;
-use crate::limits::{Held, cost};
+use crate::limits::{Held, cost, prices};
 use crate::num::Denominator;
 
 pub use chain::Stopped;
@@ -123,6 +123,14 @@ impl<T> Distribution<T> {
 
     pub(crate) fn bytes(&self) -> u64 {
         cost!(self.outcomes.len(), size_of::<T>()) + self.table().bytes() + size_of::<Odds>() as u64
+    }
+
+    /// The steps of one pass over the outcomes and their weights.
+    fn pass_steps(&self) -> u64 {
+        cost!(
+            self.outcomes.len(),
+            prices::ITEM + self.table().width() as u64
+        ) + prices::ALLOCATION
     }
 
     /// The same weights on new outcomes, which must be ascending and distinct.

@@ -17,13 +17,10 @@ use crate::num::{checked_power, gcd_of_words, power_bits, width_for, width_of};
 /// A distribution whose lowest outcome is 0.
 pub(super) type Offsets = Distribution<u64>;
 
-/// The steps for each row of a dense table, beside the kernel's: labelling it and scanning it.
-const STEPS_PER_DENSE_ROW: u64 = 8;
-
 impl Distribution {
     pub(super) fn offsets(&self) -> Result<Offsets> {
         budget::check_memory(cost!(self.outcomes.len(), 8))?;
-        budget::spend(cost!(self.outcomes.len(), STEPS_PER_DENSE_ROW))?;
+        budget::spend(cost!(self.outcomes.len(), prices::ITEM))?;
         let lowest = *self.lowest();
         Ok(self.relabelled(
             self.outcomes
@@ -48,7 +45,7 @@ impl Offsets {
     pub(super) fn from_dense(weights: Weights, stride: u64, total: BigUint) -> Result<Self> {
         let len = weights.len() as u64;
         budget::check_memory(len * 8)?;
-        budget::spend(len * STEPS_PER_DENSE_ROW + prices::gcd(width_of(&total)))?;
+        budget::spend(len * prices::ITEM + prices::gcd(width_of(&total)))?;
         let outcomes = (0..len).map(|index| index * stride).collect();
         Ok(Distribution::from_coprime(outcomes, weights, total))
     }
@@ -74,7 +71,7 @@ impl Offsets {
         let [a, b] = [self, other].map(|side| side.dense_shape(stride));
         let fresh_limbs = cost!(a.len.saturating_add(b.len), width_for(a.bits + b.bits));
         let dense_steps =
-            kernel::convolution_steps(a, b).saturating_add(cost!(fresh_limbs, STEPS_PER_DENSE_ROW));
+            kernel::convolution_steps(a, b).saturating_add(cost!(fresh_limbs, prices::ITEM));
         let pairs = cost!(self.outcomes.len(), other.outcomes.len());
         if sparse_steps(pairs, pairs, self.table().width(), other.table().width()) < dense_steps {
             return self.zip_within(other, |a, b| Ok(a + b));
@@ -95,7 +92,7 @@ impl Offsets {
         let width = width_for(power_bits(self.total(), count));
         let dense_len = cost!(span, count).saturating_add(1);
         let dense_steps = kernel::power_steps(span, terms, self.total(), count)
-            .saturating_add(cost!(dense_len, width, STEPS_PER_DENSE_ROW));
+            .saturating_add(cost!(dense_len, width, prices::ITEM));
         // Adding one die at a time visits each multiset of fewer than `count` faces.
         let visited = kernel::multiset_count(terms + 1, count - 1).min(cost!(dense_len, count));
         let most_sums = kernel::multiset_count(terms, count).min(dense_len);

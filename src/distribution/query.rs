@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::Distribution;
 use crate::Fraction;
+use crate::limits::budget;
 
 impl<T: Ord + Clone> Distribution<T> {
     /// The chance of `outcome`, which is 0 if it cannot happen. Takes O(log n).
@@ -29,6 +30,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// assert_eq!(d(20).probability_that(|face| face % 3 == 0).to_string(), "3/10");
     /// ```
     pub fn probability_that(&self, event: impl FnMut(&T) -> bool) -> Fraction {
+        budget::charge(self.pass_steps());
         self.chance(self.weight_that(event))
     }
 

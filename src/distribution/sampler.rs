@@ -4,16 +4,21 @@ use rand::Rng;
 
 use super::Distribution;
 use crate::kernel::Weights;
-use crate::num::{limbs, width_of};
+use crate::limits::budget;
+use crate::num::{Accumulator, width_of};
 
 impl<T: Ord + Clone> Distribution<T> {
     /// Prepares to roll with a random number generator. Takes O(n). See [`Sampler`] for an example.
     pub fn sampler(&self) -> Sampler<T> {
-        let mut through = vec![0; width_of(self.total())];
-        let mut bounds = Weights::zeros(self.outcomes.len(), through.len());
-        for (index, weight) in self.table().rows().enumerate() {
-            limbs::add(&mut through, weight);
-            bounds.row_mut(index).copy_from_slice(&through);
+        budget::charge(self.pass_steps());
+        let width = width_of(self.total());
+        let (mut through, mut bounds) = (
+            Accumulator::zero(width),
+            Weights::zeros(self.outcomes.len(), width),
+        );
+        for (index, weight) in self.table().iter().enumerate() {
+            through.add(weight);
+            bounds.add(index, through.weight());
         }
         Sampler {
             outcomes: self.outcomes.clone(),
@@ -47,29 +52,15 @@ pub struct Sampler<T = i64> {
 impl<T: Clone> rand::distr::Distribution<T> for Sampler<T> {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> T {
         let (mut low, mut high) = (0, self.outcomes.len() - 1);
-        let ticket = below(self.bounds.row(high), rng);
+        let ticket = Accumulator::below(self.bounds.at(high), || rng.next_u64());
         while low < high {
             let middle = low.midpoint(high);
-            if limbs::compare(&ticket, self.bounds.row(middle)).is_lt() {
+            if ticket.weight() < self.bounds.at(middle) {
                 high = middle;
             } else {
                 low = middle + 1;
             }
         }
         self.outcomes[low].clone()
-    }
-}
-
-/// A uniform number below `bound`: draws of as many bits are tried until one is, two on average
-/// at worst.
-fn below<R: Rng + ?Sized>(bound: &[u64], rng: &mut R) -> Vec<u64> {
-    let top = bound.len() - 1;
-    let mut ticket = vec![0; bound.len()];
-    loop {
-        ticket.fill_with(|| rng.next_u64());
-        ticket[top] >>= bound[top].leading_zeros();
-        if limbs::compare(&ticket, bound).is_lt() {
-            return ticket;
-        }
     }
 }

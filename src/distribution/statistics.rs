@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::Distribution;
-use crate::num::limbs;
+use crate::error::shortened;
+use crate::limits::budget;
+use crate::num::{Accumulator, Weight};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
     /// The mean of `f` over the outcomes.
     ///
     /// Takes O(n) while the values have few denominators. With n different ones, as for `1 / face`,
-    /// the answer itself grows with n, and takes O(n²) with no ceiling.
+    /// the answer itself grows with n. The terms are added as a balanced tree, in about the time
+    /// of a few gcds of that length.
     ///
     /// ```
     /// use dice::Die;
@@ -59,7 +62,8 @@ impl<T: Ord + Clone> Distribution<T> {
         let chance = chance.into();
         if chance.is_negative() || chance > 1.into() {
             return Err(Error::invalid_input(format!(
-                "a quantile needs a chance from 0 to 1, not {chance}"
+                "a quantile needs a chance from 0 to 1, not {}",
+                shortened(chance)
             )));
         }
         let (numer, denom) = chance.parts();
@@ -87,13 +91,13 @@ impl<T: Ord + Clone> Distribution<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn modes(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
-        let rows = self.table().rows();
-        let heaviest = rows.clone().max_by(|a, b| limbs::compare(a, b));
+        budget::charge(self.pass_steps());
+        let heaviest = self.table().iter().max();
         let modes = self
             .outcomes
             .iter()
-            .zip(rows)
-            .filter(|&(_, row)| Some(row) == heaviest);
+            .zip(self.table().iter())
+            .filter(|&(_, weight)| Some(weight) == heaviest);
         modes
             .map(|(outcome, _)| outcome)
             .collect::<Vec<_>>()
@@ -101,6 +105,7 @@ impl<T: Ord + Clone> Distribution<T> {
     }
 
     fn first_reaching(&self, numer: &BigUint, denom: &BigUint) -> &T {
+        budget::charge(self.pass_steps());
         let needed = num_integer::Integer::div_ceil(&(self.total() * numer), denom);
         let reached = self.cumulative().find(|(_, through)| through.end >= needed);
         reached.map_or(self.highest(), |(outcome, _)| outcome)
@@ -129,16 +134,21 @@ impl Distribution {
 
     /// The square root of the variance, rounded. [`mean`](Self::mean) has an example.
     pub fn standard_deviation(&self) -> f64 {
-        self.variance().to_f64().sqrt()
+        self.variance().square_root()
     }
 
     /// Σ weight · (outcome - lowest)^order, for an order of 1 or 2.
     fn moment_above_lowest(&self, order: u32) -> BigUint {
-        let mut sum = vec![0; self.table().width() + 3];
-        for (outcome, row) in self.outcomes.iter().zip(self.table().rows()) {
-            let power = u128::from(outcome.abs_diff(*self.lowest())).pow(order);
-            limbs::add_product(&mut sum, row, &[power as u64, (power >> 64) as u64]);
+        budget::charge(self.pass_steps());
+        let width = self.table().width();
+        let (mut sum, mut term) = (Accumulator::zero(width + 3), Accumulator::zero(width + 1));
+        for (outcome, weight) in self.outcomes.iter().zip(self.table().iter()) {
+            let offset = outcome.abs_diff(*self.lowest());
+            let factor = offset.pow(order - 1);
+            term.clear();
+            term.add_product(weight, Weight::from_word(&factor));
+            sum.add_product(term.weight(), Weight::from_word(&offset));
         }
-        limbs::to_big(&sum)
+        sum.to_big()
     }
 }

@@ -9,7 +9,7 @@ use crate::limits::{budget, cost, total_cost};
 use crate::{Die, Distribution, Fraction, Hand};
 
 /// Bytes and steps. Reading holds each weight in several forms, all as wide as the widest.
-const ROOM_PER_BYTE_READ: u64 = 16;
+const ROOM_PER_BYTE_READ: u64 = 8;
 
 /// A string in lowest terms: `"13/18"`, `"-2"`.
 impl Serialize for Fraction {
@@ -62,16 +62,35 @@ impl<T: Serialize> Serialize for Distribution<T> {
     }
 }
 
-/// Reads the pairs as [`Distribution::from_weights`] does. Its [ceiling](crate::Limits) is raised
-/// in proportion to the data, so a large distribution loads but a small file cannot swell.
+/// Reads the pairs as [`Distribution::from_weights`] does, under one [ceiling](crate::Limits).
+/// That is raised by what reading the digits takes, so a large distribution loads but a small
+/// file cannot swell.
 impl<'de, T: Deserialize<'de> + Ord + Clone> Deserialize<'de> for Distribution<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let pairs = Vec::<(T, Fraction)>::deserialize(deserializer)?;
-        let sizes = pairs
-            .iter()
-            .map(|(_, weight)| weight.parts().0.bits() / 8 + size_of::<(T, Fraction)>() as u64);
-        let room = cost!(total_cost(sizes), ROOM_PER_BYTE_READ);
-        budget::ceiling_raised_by(room, || Distribution::from_weights_within(pairs))
-            .map_err(D::Error::custom)
+        let pairs = Vec::<(T, String)>::deserialize(deserializer)?;
+        let steps = |part: usize| {
+            total_cost(
+                pairs
+                    .iter()
+                    .map(|pair| Fraction::parsing_steps(&pair.1)[part]),
+            )
+        };
+        let (reading, reducing) = (steps(0), steps(1));
+        let bytes = pairs.iter().map(|pair| {
+            cost!(
+                pair.1.len() + 2 * size_of::<(T, Fraction)>(),
+                ROOM_PER_BYTE_READ
+            )
+        });
+        let bytes = total_cost(bytes);
+        let load = budget::ceiling_raised_by(total_cost([bytes, reading]), bytes, || {
+            // A common denominator takes as long again as reducing.
+            budget::check_steps(total_cost([reading, reducing, reducing]))?;
+            let parsed = pairs
+                .into_iter()
+                .map(|(outcome, weight)| Ok((outcome, Fraction::parse_within(&weight)?)));
+            Distribution::from_weights_within(parsed.collect::<crate::Result<Vec<_>>>()?)
+        });
+        load.map_err(D::Error::custom)
     }
 }

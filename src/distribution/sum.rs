@@ -11,12 +11,9 @@ use super::Distribution;
 use super::offsets::Offsets;
 use crate::error::checked_outcome;
 use crate::kernel::{self, UniformDice};
-use crate::limits::{budget, cost, total_cost};
+use crate::limits::{budget, cost, prices, total_cost};
 use crate::num::{checked_power, power_bits, width_for};
 use crate::{Error, Result};
-
-/// The steps of taking in one term of a sum, beside those for its outcomes.
-const STEPS_PER_TERM: u64 = 300;
 
 impl Distribution {
     /// The sum of `count` rolls. No rolls sum to 0.
@@ -93,7 +90,7 @@ impl Distribution {
 
     pub(crate) fn sum_all_within(dice: impl IntoIterator<Item = (Self, u64)>) -> Result<Self> {
         let dice = dice.into_iter();
-        budget::check_steps(cost!(dice.size_hint().0, STEPS_PER_TERM))?;
+        budget::check_steps(cost!(dice.size_hint().0, prices::DISTRIBUTION))?;
         let mut sum = Sum::default();
         for (die, count) in dice {
             sum.push(&die, count)?;
@@ -156,7 +153,7 @@ struct Sum {
 
 impl Sum {
     fn push(&mut self, die: &Distribution, count: u64) -> Result<()> {
-        budget::spend(STEPS_PER_TERM)?;
+        budget::spend(prices::DISTRIBUTION)?;
         for (sum, outcome) in [
             (&mut self.lowest, die.lowest()),
             (&mut self.highest, die.highest()),

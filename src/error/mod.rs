@@ -32,7 +32,7 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone)]
 struct Details {
-    kind: Cause,
+    cause: Cause,
     message: String,
     span: Option<Range<usize>>,
     rewrites: Vec<String>,
@@ -78,32 +78,32 @@ impl Error {
 
     /// Whether an argument or a text is malformed. See [`Error`] for an example.
     pub fn is_invalid_input(&self) -> bool {
-        self.0.kind == Cause::InvalidInput
+        self.0.cause == Cause::InvalidInput
     }
 
     /// Whether the question is well formed but has no answer. See [`Error`] for an example.
     pub fn is_no_solution(&self) -> bool {
-        self.0.kind == Cause::NoSolution
+        self.0.cause == Cause::NoSolution
     }
 
     /// Whether an outcome does not fit an `i64`. See [`Error`] for an example.
     pub fn is_overflow(&self) -> bool {
-        self.0.kind == Cause::Overflow
+        self.0.cause == Cause::Overflow
     }
 
     /// Whether the work is past its [`Limits`](crate::Limits). See [`Error`] for an example.
     pub fn is_too_large(&self) -> bool {
-        self.0.kind == Cause::TooLarge
+        self.0.cause == Cause::TooLarge
     }
 
     /// Whether a [`Monitor`](crate::Monitor), which has an example, cancelled the work.
     pub fn is_cancelled(&self) -> bool {
-        self.0.kind == Cause::Cancelled
+        self.0.cause == Cause::Cancelled
     }
 
     /// Whether the error came from [`Error::other`], which has an example.
     pub fn is_other(&self) -> bool {
-        self.0.kind == Cause::Other
+        self.0.cause == Cause::Other
     }
 
     /// The bytes of the text at fault, for an error from parsing or evaluating an
@@ -204,9 +204,9 @@ impl Error {
     }
 
     #[cold]
-    fn new(kind: Cause, message: String) -> Error {
+    fn new(cause: Cause, message: String) -> Error {
         Error(Box::new(Details {
-            kind,
+            cause,
             message,
             span: None,
             rewrites: Vec::new(),
@@ -223,7 +223,7 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}({:?})", self.0.kind, self.0.message)
+        write!(f, "{:?}({:?})", self.0.cause, self.0.message)
     }
 }
 
@@ -240,9 +240,19 @@ pub(crate) fn checked_outcome(value: i128) -> Result<i64> {
         .map_err(|_| Error::overflow(format!("the outcome {value} overflows an i64")))
 }
 
+const SHOWN_CHARS: usize = 40;
+
+/// Shows a caller's number or value in a message, however long or unprintable it is.
+pub(crate) fn shortened(value: impl fmt::Display) -> String {
+    let text = value.to_string();
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(&text),
+    }
+}
+
 /// Quotes a user's text for a message, shortened and with control characters escaped.
 pub(crate) fn quoted(text: &str) -> String {
-    const SHOWN_CHARS: usize = 40;
     match text.char_indices().nth(SHOWN_CHARS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

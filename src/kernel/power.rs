@@ -200,7 +200,7 @@ mod tests {
     fn absurd_powers_are_refused() {
         let base = Weights::from_limbs(vec![1, 2], 1);
         for exponent in [u32::MAX.into(), 1 << 59, u64::MAX] {
-            assert!(power(&base, exponent).is_err());
+            assert!(budget::ceiling(|| power(&base, exponent)).is_err());
         }
     }
 }

@@ -6,11 +6,8 @@ use num_bigint::BigUint;
 
 use super::{Natural, pages};
 use crate::Result;
-use crate::limits::{Held, budget, cost};
-use crate::num::{Weight, limbs, width_for};
-
-/// Steps for each limb of a new table: the system takes this long to hand out fresh pages.
-const STEPS_PER_FRESH_LIMB: u64 = 4;
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{Denominator, Weight, gcd, gcd_of_words, limbs, width_for, width_of};
 
 /// Rows of `width` limbs each. A palindrome may store only its first half. The memory counts
 /// against the limits until it is dropped.
@@ -40,7 +37,7 @@ impl Weights {
     /// `len` zeros, charged to the budget.
     pub(crate) fn zeros_within(len: u64, width: usize) -> Result<Weights> {
         budget::check_memory(cost!(len, width, 8))?;
-        budget::spend(cost!(len, width, STEPS_PER_FRESH_LIMB))?;
+        budget::spend(prices::fresh_memory(cost!(len, width, 8)))?;
         Ok(Weights::zeros(len as usize, width))
     }
 
@@ -161,14 +158,12 @@ impl Weights {
     }
 
     /// Writes over a row that holds zero.
-    #[allow(dead_code)]
     pub(crate) fn set(&mut self, index: usize, value: &BigUint) {
         limbs::write_big(self.row_mut(index), value);
     }
 
     /// Adds to a row, which must be wide enough for the sum.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn add(&mut self, index: usize, addend: Weight<'_>) {
         limbs::add(self.row_mut(index), addend.limbs());
     }
@@ -186,7 +181,7 @@ impl Weights {
         if self.limbs.capacity() - self.limbs.len() < self.width {
             let more = (self.len / 4 + 4) * self.width;
             self.held.resize(cost!(self.limbs.len() + more, 8))?;
-            budget::spend(cost!(more, STEPS_PER_FRESH_LIMB))?;
+            budget::spend(prices::fresh_memory(cost!(more, 8)))?;
             self.limbs.reserve_exact(more);
         }
         self.limbs.resize(self.limbs.len() + self.width, 0);
@@ -199,6 +194,13 @@ impl Weights {
     }
 
     pub(crate) fn sum_at(&self, indices: impl IntoIterator<Item = usize>) -> BigUint {
+        if self.width == 1 {
+            return indices
+                .into_iter()
+                .map(|index| u128::from(self.row(index)[0]))
+                .sum::<u128>()
+                .into();
+        }
         let mut sum = vec![0; self.width + 1];
         for index in indices {
             limbs::add(&mut sum, self.row(index));
@@ -248,6 +250,37 @@ impl Weights {
         self.limbs.truncate(kept);
         self.limbs.shrink_to_fit();
         self.held = Held::allocated(self.bytes());
+    }
+
+    /// The gcd of the weights. It divides their total, whose known factors give a quick start.
+    pub(crate) fn common_factor(&self, total: &Denominator) -> BigUint {
+        if self.width == 1 {
+            return gcd_of_words(self.limbs.iter().copied()).into();
+        }
+        let mut weights = self.iter().filter(|weight| !weight.is_zero());
+        let first = weights.next().map_or(BigUint::ZERO, Weight::to_big);
+        let mut common = total.value() / total.reduce(first).1;
+        // Neighbours tend to share factors that the far end lacks.
+        for weight in weights.rev() {
+            if common == BigUint::ONE {
+                break;
+            }
+            common = gcd(&common, &weight.to_big());
+        }
+        common
+    }
+
+    /// Divides every weight by a common factor, which leaves them adding up to `total`.
+    pub(crate) fn divided(mut self, common: &BigUint, total: &BigUint) -> Weights {
+        if let (1, Ok(common)) = (self.width, u64::try_from(common)) {
+            self.limbs.iter_mut().for_each(|word| *word /= common);
+            return self;
+        }
+        let mut quotients = Weights::zeros(self.len, width_of(total).min(self.width));
+        for index in 0..self.len {
+            quotients.set(index, &(self.get(index) / common));
+        }
+        quotients
     }
 
     pub(crate) fn is_palindrome(&self) -> bool {

@@ -180,13 +180,18 @@ pub(crate) fn question_with_default<R>(
 
 /// Answers a question that takes no `Limits`.
 pub(crate) fn ceiling<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
-    ceiling_raised_by(0, work)
+    ceiling_raised_by(0, 0, work)
 }
 
-/// A [`ceiling`] with `extra` more steps, and as many more bytes.
-pub(crate) fn ceiling_raised_by<R>(extra: u64, work: impl FnOnce() -> Result<R>) -> Result<R> {
-    let [steps, memory] = [CEILING.steps, CEILING.memory].map(|size| size.saturating_add(extra));
-    let raised = CEILING.steps(steps).memory(memory);
+/// A [`ceiling`] with so many more steps and bytes.
+pub(crate) fn ceiling_raised_by<R>(
+    steps: u64,
+    bytes: u64,
+    work: impl FnOnce() -> Result<R>,
+) -> Result<R> {
+    let raised = CEILING
+        .steps(CEILING.steps.saturating_add(steps))
+        .memory(CEILING.memory.saturating_add(bytes));
     ask(scope().run.is_none().then_some(raised), "ceiling", work)
 }
 

@@ -31,9 +31,14 @@ pub(crate) fn product(a_width: usize, b_width: usize) -> u64 {
     cost!(a_width.saturating_add(1), b_width)
 }
 
+/// One product of two numbers of `width`. Long ones are split, and cost less than the square.
+pub(crate) fn long_product(width: usize) -> u64 {
+    product(width, width).min(cost!(width, width.isqrt(), 14))
+}
+
 /// One gcd, or one division.
 pub(crate) fn gcd(width: usize) -> u64 {
-    cost!(width, width.saturating_add(60), 5)
+    cost!(width, width.saturating_add(60), 5).min(cost!(width, width.isqrt() + 2, 250))
 }
 
 /// Finding a key in a tree of `len`: little while it is in cache, then a miss for each level.

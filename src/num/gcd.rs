@@ -1,13 +1,16 @@
 //! Greatest common divisors of big integers.
 //!
 //! num-bigint's gcd removes a bit or two per pass over the numbers. Lehmer's removes about 30,
-//! and a [`Denominator`] with only small prime factors needs no general gcd at all.
+//! very long numbers are [shortened](half_gcd) by products, and a [`Denominator`] with only small prime factors needs no general gcd at all.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use crate::num::limbs;
+use super::{half_gcd, limbs};
+
+/// From this many bits, products beat Lehmer's passes.
+const HALF_GCD_BITS: u64 = 64 * 2000;
 
 pub(crate) fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
     if let (Some(a), Some(b)) = (a.to_u64(), b.to_u64()) {
@@ -17,8 +20,16 @@ pub(crate) fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
     if small.is_zero() {
         return large.clone();
     }
-    let mut large_limbs = small.to_u64_digits();
-    let mut small_limbs = (large % small).to_u64_digits();
+    let mut pair = [small.clone(), large % small];
+    while pair[1].bits() >= HALF_GCD_BITS {
+        let [large, small] = half_gcd::shortened(pair);
+        if small.is_zero() {
+            return large;
+        }
+        let rest = large % &small;
+        pair = [small, rest];
+    }
+    let [mut large_limbs, mut small_limbs] = pair.map(|number| number.to_u64_digits());
     while small_limbs.len() > 1 {
         if !lehmer_pass(&mut large_limbs, &mut small_limbs) {
             let remainder = limbs::to_big(&large_limbs) % limbs::to_big(&small_limbs);
@@ -174,6 +185,10 @@ fn remove_factor(number: &mut BigUint, factor: u64, most: u64) -> u64 {
     let word_power = factor.pow(per_word);
     let mut removed = 0;
     loop {
+        // A long run of factors is taken in powers that double, or it would be quadratic.
+        if removed >= 64 * u64::from(per_word) && removed < most {
+            return removed + remove_powers(number, &factor.into(), most - removed);
+        }
         let allowed = (most - removed).min(per_word.into()) as u32;
         let mut rest = remainder(number, word_power);
         let mut found = 0;
@@ -189,6 +204,18 @@ fn remove_factor(number: &mut BigUint, factor: u64, most: u64) -> u64 {
             return removed;
         }
     }
+}
+
+fn remove_powers(number: &mut BigUint, factor: &BigUint, most: u64) -> u64 {
+    let divide = |number: &mut BigUint| {
+        let (quotient, rest) = Integer::div_rem(&*number, factor);
+        rest.is_zero().then(|| *number = quotient).is_some()
+    };
+    if most == 0 || !divide(number) {
+        return 0;
+    }
+    let removed = 1 + 2 * remove_powers(number, &(factor * factor), (most - 1) / 2);
+    removed + u64::from(removed < most && divide(number))
 }
 
 #[cfg(test)]
@@ -223,6 +250,16 @@ mod tests {
             let expected = (&numerator / &common, &value / &common);
             prop_assert_eq!(Denominator::new(value).reduce(numerator), expected);
         }
+    }
+
+    #[test]
+    fn long_numbers_have_the_gcd_that_they_were_built_with() {
+        let power = |base: u8, exponent| BigUint::from(base).pow(exponent);
+        let common = power(3, 5000) * 7u8;
+        let (a, b) = (power(5, 60_000) * &common, power(6, 55_000) * 7u8);
+        assert_eq!(gcd(&a, &b), common);
+        let expected = (power(5, 60_000), &b / &common);
+        assert_eq!(Denominator::new(b).reduce(a), expected);
     }
 
     #[test]

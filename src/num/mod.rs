@@ -2,6 +2,7 @@
 
 mod fraction;
 mod gcd;
+mod half_gcd;
 pub(crate) mod limbs;
 mod powers;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{Pow, ToPrimitive};
 
 use crate::Result;
-use crate::limits::{budget, cost};
+use crate::limits::{budget, cost, prices};
 use crate::num::width_for;
 
 /// An upper bound on the bits of `base^exponent`, over by at most 1 + `exponent` / 2^15.
@@ -38,7 +38,7 @@ pub(crate) fn power_bits(base: &BigUint, exponent: u64) -> u64 {
 pub(crate) fn checked_power(base: &BigUint, exponent: u64) -> Result<BigUint> {
     let width = width_for(power_bits(base, exponent));
     budget::check_memory(cost!(width, 32))?;
-    budget::spend(cost!(width, width) / 4)?;
+    budget::spend(prices::long_product(width / 2))?;
     Ok(Pow::pow(base, exponent))
 }
 

@@ -40,6 +40,12 @@ impl<'a> Weight<'a> {
         limbs::is_zero(self.0)
     }
 
+    /// The same number, quicker to compare and multiply again and again.
+    #[inline]
+    pub(crate) fn trimmed(self) -> Self {
+        Weight(limbs::trimmed(self.0))
+    }
+
     pub(crate) fn bits(self) -> u64 {
         limbs::bits(self.0)
     }
@@ -89,6 +95,11 @@ impl Accumulator {
     }
 
     #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
+    #[inline]
     pub(crate) fn weight(&self) -> Weight<'_> {
         Weight(&self.0)
     }
@@ -101,6 +112,20 @@ impl Accumulator {
     #[inline]
     pub(crate) fn add_product(&mut self, a: Weight<'_>, b: Weight<'_>) {
         limbs::add_product(&mut self.0, a.0, b.0);
+    }
+
+    /// A uniform number below `bound`, whose top word is not zero: draws of as many bits are
+    /// tried until one is, two on average at worst.
+    #[cfg(feature = "rand")]
+    pub(crate) fn below(bound: Weight<'_>, mut random_word: impl FnMut() -> u64) -> Self {
+        let (top, mut ticket) = (bound.width() - 1, Accumulator::zero(bound.width()));
+        loop {
+            ticket.0.fill_with(&mut random_word);
+            ticket.0[top] >>= bound.0[top].leading_zeros();
+            if ticket.weight() < bound {
+                return ticket;
+            }
+        }
     }
 
     pub(crate) fn to_big(&self) -> BigUint {

@@ -31,7 +31,7 @@ mod window;
 
 use super::{Shape, Weights};
 use crate::Result;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{Held, budget, cost};
 use crate::num::width_for;
 use lanes::with_fastest_lanes;
 use plan::{Plan, SETUP_STEPS};
@@ -61,9 +61,8 @@ pub(crate) fn convolve(a: &Weights, b: &Weights) -> Result<Weights> {
         [_, true] => Method::Window(long, short.len()),
         [true, _] => Method::Window(short, long.len()),
         _ => {
-            let charge = || charge(long_shape, short_shape);
-            let plan = manual::holding(cost!(rows, width, 8), charge)?;
-            plan.map_or(Method::Schoolbook, Method::Modular)
+            let _product = Held::new(cost!(rows, width, 8))?;
+            charge(long_shape, short_shape)?.map_or(Method::Schoolbook, Method::Modular)
         }
     };
     if let Method::Window(..) = method {

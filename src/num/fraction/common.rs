@@ -8,10 +8,6 @@ use crate::Result;
 use crate::limits::{budget, cost, prices};
 use crate::num::{lcm, width_of};
 
-const STEPS_PER_FRACTION: u64 = 250;
-/// A fraction, an integer, and the allocator's overhead on their parts.
-const BYTES_PER_FRACTION: u64 = 160;
-
 /// Fractions from a caller, whose common denominator may be far longer than any of theirs.
 pub(crate) struct CommonDenominator {
     fractions: Vec<Fraction>,
@@ -23,7 +19,7 @@ pub(crate) struct CommonDenominator {
 impl CommonDenominator {
     /// Prepares for at least `expected` fractions.
     pub(crate) fn new(expected: usize) -> Result<Self> {
-        budget::check_steps(cost!(expected, STEPS_PER_FRACTION))?;
+        budget::check_steps(cost!(expected, prices::FRACTION))?;
         Ok(CommonDenominator {
             fractions: Vec::new(),
             expected,
@@ -35,16 +31,20 @@ impl CommonDenominator {
     pub(crate) fn push(&mut self, fraction: Fraction) -> Result<()> {
         let (numer, denom) = fraction.parts();
         self.numer_width = self.numer_width.max(width_of(numer.magnitude()));
-        budget::spend(STEPS_PER_FRACTION)?;
+        budget::spend(prices::FRACTION)?;
         if *denom != self.denominator && !denom.is_one() {
-            let division = cost!(width_of(&self.denominator), width_of(denom), 30);
+            let division = cost!(
+                width_of(&self.denominator),
+                prices::long_product(width_of(denom)) / width_of(denom) as u64,
+                15
+            );
             budget::spend(division.saturating_add(prices::gcd(width_of(denom))))?;
             self.denominator = lcm(&self.denominator, denom);
         }
         self.fractions.push(fraction);
         let width = self.numer_width + width_of(&self.denominator);
         let len = self.expected.max(self.fractions.len());
-        budget::check_memory(cost!(len, cost!(width, 24) + BYTES_PER_FRACTION))
+        budget::check_memory(cost!(len, prices::big_bytes(width), 3))
     }
 
     /// The numerators, in order, and their least common denominator.
@@ -52,8 +52,15 @@ impl CommonDenominator {
         let mut numers = Vec::with_capacity(self.fractions.len());
         for fraction in self.fractions {
             let (numer, denom) = fraction.parts();
+            if *denom == self.denominator {
+                numers.push(fraction.0.into_raw().0);
+                continue;
+            }
             let own_width = width_of(numer.magnitude()) + width_of(denom);
-            budget::spend(cost!(width_of(&self.denominator), own_width, 10))?;
+            budget::spend(cost!(width_of(&self.denominator), own_width, 10).min(cost!(
+                prices::long_product(own_width + width_of(&self.denominator)),
+                4
+            )))?;
             numers.push(numer * BigInt::from(&self.denominator / denom));
         }
         Ok((numers, self.denominator))

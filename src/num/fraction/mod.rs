@@ -11,6 +11,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
+use crate::error::shortened;
 use crate::num::{Denominator, gcd};
 use crate::{Error, Result};
 
@@ -51,7 +52,8 @@ impl Fraction {
         let (numer, denom) = (numer.into(), denom.into());
         if denom.is_zero() {
             return Err(Error::invalid_input(format!(
-                "the fraction {numer}/0 has a denominator of zero"
+                "the fraction {}/0 has a denominator of zero",
+                shortened(numer)
             )));
         }
         let (sign, denom) = denom.into_parts();
@@ -74,6 +76,18 @@ impl Fraction {
     /// The nearest `f64`: zero or infinite when out of its range. See [`Fraction`] for an example.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().unwrap_or(f64::NAN)
+    }
+
+    /// The square root, even where the fraction itself is outside the range of an `f64`.
+    pub(crate) fn square_root(&self) -> f64 {
+        let (numer, denom) = self.parts();
+        let twos = (numer.bits() as i64 - denom.bits() as i64) / 2;
+        let [up, down] = [-twos, twos].map(|twos| 2 * twos.max(0));
+        let root = Fraction::from_coprime(numer << up, denom << down)
+            .to_f64()
+            .sqrt();
+        let twos = twos.clamp(-2000, 2000) as i32;
+        root * 2f64.powi(twos / 2) * 2f64.powi(twos - twos / 2)
     }
 
     /// `numer / denom` for a positive `denom`.

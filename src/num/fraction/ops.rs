@@ -6,7 +6,9 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 use num_bigint::BigInt;
 
 use super::Fraction;
-use crate::num::{checked_power, gcd};
+use crate::error::shortened;
+use crate::limits::{budget, prices};
+use crate::num::{checked_power, gcd, width_for};
 use crate::{Error, Result};
 
 impl Fraction {
@@ -28,7 +30,10 @@ impl Fraction {
     pub fn checked_div(&self, divisor: impl Into<Fraction>) -> Result<Fraction> {
         let divisor = divisor.into();
         if divisor.is_zero() {
-            return Err(Error::no_solution(format!("cannot divide {self} by zero")));
+            return Err(Error::no_solution(format!(
+                "cannot divide {} by zero",
+                shortened(self)
+            )));
         }
         Ok(self.times(Fraction(divisor.0.recip())))
     }
@@ -41,7 +46,15 @@ impl Fraction {
         Ok(Fraction::from_coprime(numer.into(), denom))
     }
 
+    /// Counts an operation on two fractions, which is mostly a gcd as long as the shorter.
+    fn charge_with(&self, other: &Fraction) {
+        let [a, b] =
+            [self, other].map(|it| width_for(it.parts().0.bits().max(it.parts().1.bits())));
+        budget::charge(prices::gcd(a.min(b)) / 2 + prices::ITEM * a.max(b) as u64);
+    }
+
     fn plus(&self, other: Fraction) -> Fraction {
+        self.charge_with(&other);
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         let shared = gcd(b, d);
         let (b_only, d_only) = (b / &shared, d / &shared);
@@ -60,6 +73,7 @@ impl Fraction {
     }
 
     fn times(&self, other: Fraction) -> Fraction {
+        self.charge_with(&other);
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         let (ad, cb) = (gcd(a.magnitude(), d), gcd(c.magnitude(), b));
         let denom = (b / &cb) * (d / &ad);
@@ -138,12 +152,24 @@ impl Neg for &Fraction {
 
 impl<F: Into<Fraction>> Sum<F> for Fraction {
     fn sum<I: Iterator<Item = F>>(terms: I) -> Fraction {
-        terms.fold(Fraction::from(0), Add::add)
+        balanced(terms.map(F::into), Add::add).unwrap_or_default()
     }
 }
 
 impl<F: Into<Fraction>> Product<F> for Fraction {
     fn product<I: Iterator<Item = F>>(factors: I) -> Fraction {
-        factors.fold(Fraction::from(1), Mul::mul)
+        balanced(factors.map(F::into), Mul::mul).unwrap_or(1.into())
     }
+}
+
+/// Combines items as a balanced tree, so that long partial results meet only each other.
+fn balanced<T>(items: impl Iterator<Item = T>, combine: impl Fn(T, T) -> T) -> Option<T> {
+    let mut partial = Vec::new();
+    for (mut item, count) in items.zip(1u64..) {
+        for _ in 0..count.trailing_zeros() {
+            item = combine(partial.pop()?, item);
+        }
+        partial.push(item);
+    }
+    partial.into_iter().rev().reduce(combine)
 }

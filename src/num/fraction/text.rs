@@ -8,7 +8,7 @@ use num_traits::{One, Pow, Zero};
 
 use super::Fraction;
 use crate::error::quoted;
-use crate::limits::{budget, prices};
+use crate::limits::{budget, prices, total_cost};
 use crate::{Error, Result};
 
 const DIGITS_PER_LIMB: usize = 19;
@@ -41,19 +41,35 @@ impl fmt::Debug for Fraction {
     }
 }
 
-/// Reads an integer, a ratio such as `-13/18` or a decimal such as `0.95`, of up to a million
+/// Reads an integer, a ratio such as `-13/18` or a decimal such as `0.95`, of up to three million
 /// characters. Much longer text is past the [ceiling](crate::Limits).
 impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Fraction> {
-        budget::ceiling(|| Fraction::parse_within(text))
+        budget::ceiling(|| {
+            budget::check_steps(prices::gcd(text.len() / DIGITS_PER_LIMB))?;
+            Fraction::parse_within(text)
+        })
     }
 }
 
 impl Fraction {
+    /// The steps of reading the digits of `text`, and those of reducing it.
+    pub(crate) fn parsing_steps(text: &str) -> [u64; 2] {
+        let shorter = text.find(['/', '.']).map_or(0, |at| match &text[at..=at] {
+            "/" => at.min(text.len() - at),
+            _ => text.len() - at,
+        });
+        let digits = prices::long_product(text.len() / DIGITS_PER_LIMB);
+        [
+            digits.saturating_add(prices::FRACTION),
+            prices::gcd(shorter / DIGITS_PER_LIMB),
+        ]
+    }
+
     pub(crate) fn parse_within(text: &str) -> Result<Fraction> {
-        budget::spend(prices::gcd(text.len() / DIGITS_PER_LIMB))?;
+        budget::spend(total_cost(Fraction::parsing_steps(text)))?;
         let trimmed = text.trim_start_matches('\u{feff}').trim();
         let (sign, unsigned) = match trimmed.strip_prefix(['-', '−']) {
             Some(rest) => (-1, rest),
@@ -78,7 +94,16 @@ impl Fraction {
 /// Stricter than `BigUint`'s parser, which also takes a sign and underscores.
 fn natural(digits: &str) -> Option<BigUint> {
     let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_plain.then(|| digits.parse().ok())?
+    is_plain.then(|| by_halves(digits))?
+}
+
+/// `BigUint`'s parser is quadratic.
+fn by_halves(digits: &str) -> Option<BigUint> {
+    if digits.len() <= 1000 * DIGITS_PER_LIMB {
+        return digits.parse().ok();
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    Some(by_halves(high)? * power_of_ten(low.len()) + by_halves(low)?)
 }
 
 fn power_of_ten(exponent: usize) -> BigUint {
