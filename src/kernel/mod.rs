@@ -10,6 +10,7 @@ mod natural;
 mod pages;
 mod power;
 mod recurrence;
+mod sparse;
 mod sweep;
 #[cfg(test)]
 mod testing;
@@ -21,6 +22,7 @@ pub(crate) use counting::{binomials, checked_binomial, multiset_count};
 pub(crate) use multisets::Multisets;
 pub(crate) use natural::{Natural, with_natural};
 pub(crate) use power::{power, power_steps};
+pub(crate) use sparse::SparseMatrix;
 pub(crate) use sweep::{Group, Region};
 pub(crate) use uniform::{UniformDice, uniform_sum};
 pub(crate) use weights::{Shape, Weights};

@@ -174,6 +174,14 @@ impl Weights {
         limbs::add_product(self.row_mut(index), a.limbs(), b.limbs());
     }
 
+    /// Adds `factor` times each row of `other`, which is as wide, to the rows from `first` on. No
+    /// row may overflow, so this is one product of all the limbs at once.
+    pub(crate) fn add_multiple(&mut self, first: usize, other: &Weights, factor: Weight<'_>) {
+        debug_assert!(!self.mirrored && !other.mirrored && self.width == other.width);
+        let sums = &mut self.limbs[first * self.width..];
+        limbs::add_product(sums, &other.limbs, factor.limbs());
+    }
+
     /// Appends a zero, charged to the budget.
     #[inline]
     pub(crate) fn push_zero(&mut self) -> Result<()> {

@@ -55,3 +55,11 @@ pub(crate) fn sort(len: u64) -> u64 {
 pub(crate) fn big_bytes(width: usize) -> u64 {
     cost!(width, 8).saturating_add(48)
 }
+
+/// Finding a key in a hash table of `len`, which misses the cache more as it grows.
+pub(crate) fn hashed(len: u64) -> u64 {
+    LOOKUP + 15 * u64::from((len >> 14).max(1).ilog2())
+}
+
+/// Working out and storing one edge of a pool's trellis.
+pub(crate) const EDGE: u64 = 200;

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::Deck;
 use crate::kernel::{Weights, checked_binomial};
 use crate::limits::{budget, cost};
-use crate::num::checked_power;
+use crate::num::{Weight, checked_power};
 use crate::{Distribution, Result};
 
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl<T> Batch<T> {
             Source::Deck(deck) => {
                 budget::check_memory(cost!(deck.cards.len(), Deck::<i64>::BYTES_PER_ENTRY))?;
                 budget::spend(cost!(deck.cards.len(), 100))?;
-                let copies = deck.copies.rows().map(|row| row[0]);
+                let copies = deck.copies.iter().flat_map(Weight::to_word);
                 Source::Deck(Deck::merged(
                     deck.cards.iter().map(value).zip(copies).collect(),
                 ))
@@ -71,10 +71,6 @@ impl<T> Batch<T> {
         };
         let count = self.count;
         Ok(Batch { source, count })
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        size_of_val(self.faces()) as u64 + self.weights().bytes()
     }
 
     /// The total weight of all rolls or deals.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::Pool;
 use super::trellis::Trellis;
 use super::walk::Rule;
-use crate::limits::{budget, manual};
+use crate::limits::budget;
 use crate::{Distribution, Error, Result};
 
 /// The order in which a [fold](Pool::fold) meets the faces. That method has an example.
@@ -110,13 +110,11 @@ impl<T: Ord + Clone> Pool<T> {
             limits.reduce(|a, b| a.steps(a.steps.min(b.steps)).memory(a.memory.min(b.memory)));
         budget::question(tightest, || {
             let faces = Pool::faces_of(&pools)?;
-            let (mut trellises, mut held) = (Vec::with_capacity(N), 0);
+            let mut trellises = Vec::with_capacity(N);
             for pool in pools {
                 let kept = pool.kept()?;
                 check_count(kept.len())?;
-                let trellis = manual::holding(held, || Trellis::new(pool, &faces, &kept))?;
-                held += trellis.bytes();
-                trellises.push(trellis.in_order(order));
+                trellises.push(Trellis::new(pool, &faces, &kept)?.in_order(order));
             }
             let rule = Rule {
                 start,

@@ -6,11 +6,13 @@
 
 mod batch;
 mod deck;
+mod dense;
 mod fold;
 mod hands;
 mod keep;
+mod numbering;
 mod sets;
-mod stock;
+mod suffix;
 mod sum;
 mod trellis;
 mod walk;

@@ -4,35 +4,33 @@
 //! the layer's face, and the product of the weights along a path is the weight of its rolls.
 //!
 //! Once the kept places are filled the other dice do not matter, so all such branches join in one
-//! edge to the node [`DONE`]. That, and the merging of stocks, can make one direction far cheaper
+//! edge to the node [`DONE`]. That, and the merging of suffixes, can make one direction far cheaper
 //! to build than the other. A product is the same read from either end, so the trellis is built in
 //! the cheaper direction and turned round if a rule needs the other.
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::stock::{Group, Stocks};
+use super::numbering::Numbering;
+use super::suffix::{Group, Suffixes};
+use super::walk::row_product_steps;
 use super::{Kept, Order, Pool};
 use crate::kernel::Weights;
-use crate::limits::{budget, cost, manual, prices, total_cost};
-use crate::num::{limbs, power_bits, width_for, width_of};
+use crate::limits::{Held, List, budget, cost, prices, total_cost};
+use crate::num::{Accumulator, Weight, power_bits, width_for, width_of};
 use crate::{Distribution, Result};
 
 /// In the direction of building, the node of every layer from which no more dice are kept.
 pub(super) const DONE: usize = 0;
-
-const STEPS_PER_NODE: u64 = 200;
-const STEPS_PER_EDGE: u64 = 200;
 
 pub(super) struct Edge {
     pub(super) from: usize,
     pub(super) to: usize,
     /// The kept dice that show the layer's face.
     pub(super) kept: u64,
-    weight: Range<usize>,
+    weight: Accumulator,
 }
 
 pub(super) struct Layer {
@@ -45,10 +43,11 @@ pub(super) struct Layer {
 
 pub(super) struct Trellis {
     order: Order,
-    pub(super) layers: Vec<Layer>,
+    pub(super) layers: List<Layer>,
     /// Those of a layer are in the order of the nodes that they leave.
-    edges: Vec<Edge>,
-    limbs: Vec<u64>,
+    edges: List<Edge>,
+    /// The memory of the edges' weights.
+    held: Held,
     /// The node before the first layer at which all paths start.
     pub(super) start: usize,
     /// The node after the last layer at which they end.
@@ -65,49 +64,46 @@ impl Trellis {
         kept: &Kept,
     ) -> Result<Trellis> {
         let total = total_weight(pool, kept)?;
-        let stocks = cheaper_direction(pool, faces, kept)?;
-        budget::check_steps(cost!(fewest_edges(pool, &stocks.kept), STEPS_PER_EDGE))?;
-        let mut nodes = Nodes::default();
+        let suffixes = cheaper_direction(pool, faces, kept)?;
+        budget::check_steps(cost!(fewest_edges(pool, &suffixes.kept), prices::EDGE))?;
+        let new_nodes = || {
+            let mut nodes = Numbering::new(size_of_val(&suffixes.start[..]) as u64);
+            nodes.number(Vec::new()).map(|_| nodes)
+        };
+        let mut nodes = new_nodes()?;
         let mut trellis = Trellis {
-            order: stocks.order,
-            layers: Vec::new(),
-            edges: Vec::new(),
-            limbs: Vec::new(),
+            order: suffixes.order,
+            layers: List::new(),
+            edges: List::new(),
+            held: Held::default(),
             start: match kept.len() {
                 0 => DONE,
-                _ => nodes.index_of(stocks.start.clone()),
+                _ => nodes.number(suffixes.start.clone())?,
             },
             end: DONE,
             total,
         };
-        manual::holding(stocks.bytes, || {
-            let mut is_done_reached = trellis.start == DONE;
-            for layer in 0..faces.len() {
-                budget::spend(STEPS_PER_NODE)?;
-                let (first_edge, nodes_before) = (trellis.edges.len(), nodes.len());
-                if is_done_reached {
-                    trellis.push_edge(DONE, DONE, 0, &BigUint::one());
-                }
-                let held = nodes.bytes;
-                let listed = std::mem::take(&mut nodes).into_list();
-                manual::holding(held, || {
-                    listed.iter().try_for_each(|(groups, from)| {
-                        trellis.branch(&stocks, layer, (groups, *from), &mut nodes)
-                    })
-                })?;
-                is_done_reached = trellis.edges[first_edge..]
-                    .iter()
-                    .any(|edge| edge.to == DONE);
-                trellis.layers.push(Layer {
-                    face: trellis.order.position(layer, faces.len()),
-                    nodes_before,
-                    nodes_after: nodes.len(),
-                    edges: first_edge..trellis.edges.len(),
-                });
-                budget::check_memory(trellis.bytes())?;
+        let mut is_done_reached = trellis.start == DONE;
+        for layer in 0..faces.len() {
+            let first_edge = trellis.edges.len();
+            if is_done_reached {
+                trellis.push_edge(DONE, DONE, 0, &BigUint::one())?;
             }
-            Ok(trellis)
-        })
+            let (before, _held) = std::mem::replace(&mut nodes, new_nodes()?).into_values();
+            for (from, groups) in before.iter().enumerate().skip(1) {
+                trellis.branch(&suffixes, layer, (groups, from), &mut nodes)?;
+            }
+            is_done_reached = trellis.edges[first_edge..]
+                .iter()
+                .any(|edge| edge.to == DONE);
+            trellis.layers.push(Layer {
+                face: trellis.order.position(layer, faces.len()),
+                nodes_before: before.len(),
+                nodes_after: nodes.len(),
+                edges: first_edge..trellis.edges.len(),
+            })?;
+        }
+        Ok(trellis)
     }
 
     /// The same paths, with the faces in `order`.
@@ -115,11 +111,11 @@ impl Trellis {
         if order != self.order {
             self.order = order;
             std::mem::swap(&mut self.start, &mut self.end);
-            for edge in &mut self.edges {
+            for edge in self.edges.iter_mut() {
                 std::mem::swap(&mut edge.from, &mut edge.to);
             }
             self.layers.reverse();
-            for layer in &mut self.layers {
+            for layer in self.layers.iter_mut() {
                 std::mem::swap(&mut layer.nodes_before, &mut layer.nodes_after);
                 self.edges[layer.edges.clone()].sort_by_key(|edge| edge.from);
             }
@@ -139,31 +135,23 @@ impl Trellis {
     }
 
     /// Positive, and without leading zeros.
-    pub(super) fn weight(&self, edge: &Edge) -> &[u64] {
-        &self.limbs[edge.weight.clone()]
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        let lists = size_of_val(&self.edges[..]) + size_of_val(&self.layers[..]);
-        (lists + size_of_val(&self.limbs[..])) as u64
+    pub(super) fn weight<'a>(&self, edge: &'a Edge) -> Weight<'a> {
+        edge.weight.weight()
     }
 
     /// For each node before each layer, and after the last, the weight of the paths from it.
-    pub(super) fn weights_ahead(&self) -> Result<Vec<Weights>> {
-        let width = width_of(&self.total);
-        let mut ahead = vec![Weights::zeros(self.end + 1, width)];
-        ahead[0].row_mut(self.end)[0] = 1;
-        let mut bytes = 0;
+    pub(super) fn weights_ahead(&self) -> Result<List<Weights>> {
+        let (width, mut ahead) = (width_of(&self.total), List::new());
+        ahead.push(Weights::zeros(self.end + 1, width))?;
+        ahead[0].add(self.end, Weight::ONE);
         for (done, layer) in self.layers.iter().rev().enumerate() {
-            bytes += cost!(layer.nodes_before, width, 8) + size_of::<Weights>() as u64;
-            budget::check_memory(bytes)?;
             let mut before = Weights::zeros_within(layer.nodes_before as u64, width)?;
             for edge in self.edges(layer) {
                 let weight = self.weight(edge);
-                budget::spend(row_product_steps(weight.len(), width))?;
-                limbs::add_product(before.row_mut(edge.from), weight, ahead[done].row(edge.to));
+                budget::spend(row_product_steps(weight.width(), width))?;
+                before.add_product(edge.from, weight, ahead[done].at(edge.to));
             }
-            ahead.push(before);
+            ahead.push(before)?;
         }
         ahead.reverse();
         Ok(ahead)
@@ -172,93 +160,54 @@ impl Trellis {
     /// Adds the edges that leave one node.
     fn branch(
         &mut self,
-        stocks: &Stocks,
+        suffixes: &Suffixes,
         layer: usize,
         (groups, from): (&[Group], usize),
-        next: &mut Nodes,
+        next: &mut Numbering<Vec<Group>>,
     ) -> Result<()> {
-        budget::spend(STEPS_PER_NODE)?;
-        let kept = &stocks.kept;
+        budget::spend(prices::EDGE)?;
+        let kept = &suffixes.kept;
         let unplaced: u64 = groups.iter().map(|group| group.dice).sum();
         let placed = kept.dice() - unplaced;
         let open_places = kept.reach() - placed;
         // The branches that fill the open places are not listed: they weigh what the others leave.
         let mut filling = None;
         if open_places < unplaced {
-            filling = Some(stocks.ways_to_finish(groups)?);
+            filling = Some(suffixes.ways_to_finish(groups)?);
         }
         let most = open_places - u64::from(filling.is_some());
-        let branches = manual::holding(self.bytes() + next.bytes, || {
-            branches(stocks, layer, groups, most)
-        })?;
+        let (branches, _held) = branches(suffixes, layer, groups, most)?;
         for Branch { shown, taken, ways } in branches {
             let lists = cost!(groups.len() + kept.runs() + width_of(&ways), 8);
-            budget::spend(STEPS_PER_EDGE + lists)?;
+            budget::spend(prices::ALLOCATION + lists)?;
             let mut left = groups.to_vec();
             for (group, dice) in taken {
                 left[group].dice -= dice;
             }
-            stocks.pass(layer, &mut left);
+            suffixes.pass(layer, &mut left);
             if let Some(filling) = &mut filling {
-                let finishes = stocks.ways_to_finish(&left)?;
+                let finishes = suffixes.ways_to_finish(&left)?;
                 budget::spend(cost!(width_of(&ways) + 4, width_of(&finishes) + 4))?;
                 *filling -= finishes * &ways;
             }
             let kept = kept.among(placed..placed + shown);
-            self.push_edge(from, next.index_of(left), kept, &ways);
-            budget::check_memory(self.bytes() + next.bytes)?;
+            self.push_edge(from, next.number(left)?, kept, &ways)?;
         }
         if let Some(ways) = filling.filter(|ways| !ways.is_zero()) {
-            self.push_edge(from, DONE, kept.among(placed..kept.dice()), &ways);
+            self.push_edge(from, DONE, kept.among(placed..kept.dice()), &ways)?;
         }
         Ok(())
     }
 
-    fn push_edge(&mut self, from: usize, to: usize, kept: u64, weight: &BigUint) {
-        let first_limb = self.limbs.len();
-        self.limbs.extend(weight.iter_u64_digits());
+    fn push_edge(&mut self, from: usize, to: usize, kept: u64, weight: &BigUint) -> Result<()> {
+        self.held.grow(cost!(width_of(weight) + 2, 8))?;
+        let weight = weight.into();
         self.edges.push(Edge {
             from,
             to,
             kept,
-            weight: first_limb..self.limbs.len(),
-        });
-    }
-}
-
-/// The steps of adding a product to a row of `width` limbs, given the limbs of one factor.
-pub(super) fn row_product_steps(factor: usize, width: usize) -> u64 {
-    cost!(factor, (width + 6).saturating_sub(factor)) + 2 * (width as u64 - 1)
-}
-
-/// The nodes between two layers, numbered as they are first reached.
-#[derive(Default)]
-struct Nodes {
-    indices: HashMap<Vec<Group>, usize>,
-    bytes: u64,
-}
-
-impl Nodes {
-    fn len(&self) -> usize {
-        self.indices.len() + 1
-    }
-
-    fn index_of(&mut self, groups: Vec<Group>) -> usize {
-        if groups.is_empty() {
-            return DONE;
-        }
-        let (len, bytes) = (self.len(), cost!(groups.capacity() + 8, size_of::<Group>()));
-        *self.indices.entry(groups).or_insert_with(|| {
-            self.bytes += bytes;
-            len
+            weight,
         })
-    }
-
-    /// All but [`DONE`], in order.
-    fn into_list(self) -> Vec<(Vec<Group>, usize)> {
-        let mut listed: Vec<_> = self.indices.into_iter().collect();
-        listed.sort_unstable_by_key(|&(_, index)| index);
-        listed
     }
 }
 
@@ -271,25 +220,30 @@ struct Branch {
 }
 
 /// Every way for up to `most` dice to show the face of `layer`.
-fn branches(stocks: &Stocks, layer: usize, groups: &[Group], most: u64) -> Result<Vec<Branch>> {
+fn branches(
+    suffixes: &Suffixes,
+    layer: usize,
+    groups: &[Group],
+    most: u64,
+) -> Result<(Vec<Branch>, Held)> {
+    let mut held = Held::default();
     let mut branches = vec![Branch {
         shown: 0,
         taken: Vec::new(),
         ways: BigUint::one(),
     }];
     for (index, group) in groups.iter().enumerate() {
-        let stock = &stocks.all[group.stock];
-        if stock.layer != layer {
+        let suffix = &suffixes.all[group.suffix];
+        if suffix.layer != layer {
             continue;
         }
-        let choices = stock.ways_to_show(group.dice, most)?;
-        let (mut longer, mut bytes) = (Vec::with_capacity(choices.len()), 0);
+        let choices = suffix.ways_to_show(group.dice, most)?;
+        let (mut longer, mut claim) = (Vec::with_capacity(choices.len()), Held::default());
         for branch in &branches {
             let fits = |choice: &&(u64, _)| branch.shown + choice.0 <= most;
             for (dice, ways) in choices.iter().take_while(fits) {
                 let (a, b) = (width_of(&branch.ways), width_of(ways));
-                bytes += cost!(a + b + 2 * branch.taken.len() + 24, 16);
-                budget::check_memory(bytes)?;
+                claim.grow(cost!(a + b + 2 * branch.taken.len() + 24, 8))?;
                 budget::spend(cost!(a + 7, b + 7) + 2 * branch.taken.len() as u64)?;
                 let given = (*dice > 0).then_some((index, *dice));
                 longer.push(Branch {
@@ -299,9 +253,9 @@ fn branches(stocks: &Stocks, layer: usize, groups: &[Group], most: u64) -> Resul
                 });
             }
         }
-        branches = longer;
+        (branches, held) = (longer, claim);
     }
-    Ok(branches)
+    Ok((branches, held))
 }
 
 /// The weight of all rolls. It is 1 if no die is kept, as the trellis is then a single path.
@@ -323,15 +277,19 @@ fn total_weight<T: Ord + Clone>(pool: &Pool<T>, kept: &Kept) -> Result<BigUint> 
     Ok(total)
 }
 
-fn cheaper_direction<T: Ord + Clone>(pool: &Pool<T>, faces: &[&T], kept: &Kept) -> Result<Stocks> {
-    let stocks = |order| Stocks::new(pool, faces, kept, order);
+fn cheaper_direction<T: Ord + Clone>(
+    pool: &Pool<T>,
+    faces: &[&T],
+    kept: &Kept,
+) -> Result<Suffixes> {
+    let suffixes = |order| Suffixes::new(pool, faces, kept, order);
     if pool.rolled().count() <= 1 {
         let orders = [Order::Ascending, Order::Descending];
         let [up, down] = orders.map(|order| kept.in_order(order).reach());
-        return stocks(orders[usize::from(down < up)]);
+        return suffixes(orders[usize::from(down < up)]);
     }
-    let up = stocks(Order::Ascending)?;
-    let down = manual::holding(up.bytes, || stocks(Order::Descending))?;
+    let up = suffixes(Order::Ascending)?;
+    let down = suffixes(Order::Descending)?;
     let is_down_cheaper = down.branches(faces.len())? < up.branches(faces.len())?;
     Ok(if is_down_cheaper { down } else { up })
 }

@@ -1,13 +1,12 @@
 //! Sums and counts of the kept dice.
 
-mod dense;
 mod fair;
 
 use super::trellis::Trellis;
 use super::walk::Rule;
-use super::{Kept, Order, Pool};
+use super::{Kept, Order, Pool, dense};
 use crate::error::checked_outcome;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{Held, budget, cost};
 use crate::num::gcd_of_words;
 use crate::{Distribution, Result};
 
@@ -91,25 +90,21 @@ impl<T: Ord + Clone> Pool<T> {
             return self.sum_of_kept(value, &kept);
         }
         // The order of the faces does not matter now, so those of equal value can merge.
-        let (mut batches, mut held) = (Vec::new(), 0);
-        for batch in self.rolled() {
-            let valued = manual::holding(held, || batch.valued(&value))?;
-            held += valued.bytes();
-            batches.push(valued);
-        }
+        let batches = self.rolled().map(|batch| batch.valued(&value));
+        let batches = batches.collect::<Result<Vec<_>>>()?;
         let dice = batches
             .iter()
             .map(|batch| Some((batch.die()?, batch.count)));
         if let Some(dice) = dice.collect::<Option<Vec<_>>>() {
             let terms = dice.into_iter().map(|(die, count)| (die.clone(), count));
-            return manual::holding(held, || Distribution::sum_all_within(terms));
+            return Distribution::sum_all_within(terms);
         }
         let dealt = Pool {
             batches,
             selections: Vec::new(),
             limits: self.limits,
         };
-        manual::holding(held, || dealt.sum_of_kept(|&value| value, &kept))
+        dealt.sum_of_kept(|&value| value, &kept)
     }
 
     /// At least one die is kept.
@@ -117,9 +112,8 @@ impl<T: Ord + Clone> Pool<T> {
         let faces = Pool::faces_of(&[self])?;
         budget::spend(cost!(faces.len(), 20))?;
         let values: Vec<_> = faces.iter().map(|&face| value(face)).collect();
-        manual::holding(cost!(faces.len(), 16), || {
-            self.sum_of_values(&faces, &values, kept)
-        })
+        let _held = Held::new(cost!(faces.len(), 16))?;
+        self.sum_of_values(&faces, &values, kept)
     }
 
     /// Picks the method. `values` has one entry for each of the `faces`.
@@ -146,9 +140,7 @@ impl<T: Ord + Clone> Pool<T> {
         let trellis = Trellis::new(self, faces, kept)?;
         let is_dense = grid.span / SPARSEST_DENSE < values.len() as u64;
         if is_dense && cost!(kept.len(), grid.span) < u64::MAX {
-            return manual::holding(trellis.bytes(), || {
-                dense::sum(&trellis, &grid, values, kept.len())
-            });
+            return dense::sum(&trellis, &grid, values, kept.len());
         }
         // A partial sum may overflow an `i64` although no whole sum does.
         let rule = Rule {
@@ -165,7 +157,7 @@ impl<T: Ord + Clone> Pool<T> {
 }
 
 /// Evenly spaced numbers, `lowest + index * stride` for each index up to `span`.
-struct Grid {
+pub(super) struct Grid {
     lowest: i64,
     stride: u64,
     span: u64,
@@ -184,12 +176,12 @@ impl Grid {
         }
     }
 
-    fn index(&self, value: i64) -> u64 {
+    pub(super) fn index(&self, value: i64) -> u64 {
         value.abs_diff(self.lowest) / self.stride
     }
 
     /// The sum of `dice` values whose indices add up to `index`.
-    fn outcome(&self, dice: u64, index: u64) -> Result<i64> {
+    pub(super) fn outcome(&self, dice: u64, index: u64) -> Result<i64> {
         let lowest = i128::from(dice) * i128::from(self.lowest);
         checked_outcome(lowest + i128::from(index) * i128::from(self.stride))
     }

@@ -1,8 +1,8 @@
 //! The faces that a die can still show, part of the way through a walk.
 //!
 //! Once 8 and 7 are passed, a d8 that has shown neither is a d6. So dice are tracked by their
-//! *stock*, the list of faces still ahead of them. Equal lists are stored once, and dice that
-//! reach the same stock are counted together from then on.
+//! *suffix*, the list of faces still ahead of them. Equal lists are stored once, and dice that
+//! reach the same suffix are counted together from then on.
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
@@ -11,13 +11,11 @@ use num_traits::{One, ToPrimitive};
 use super::{Kept, Order, Pool};
 use crate::Result;
 use crate::kernel::{checked_binomial, multiset_count};
-use crate::limits::{budget, cost};
-use crate::num::{checked_power, limbs, width_of};
-
-const STEPS_PER_STOCK: u64 = 200;
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{checked_power, width_of};
 
 /// A face and, through `rest`, all that follow it.
-pub(super) struct Stock {
+pub(super) struct Suffix {
     /// The layer of the walk in which the face comes.
     pub(super) layer: usize,
     pub(super) rest: Option<usize>,
@@ -28,50 +26,51 @@ pub(super) struct Stock {
     is_cards: bool,
 }
 
-/// So many dice that have not been placed, all with the same stock.
+/// So many dice that have not been placed, all with the same suffix.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Group {
-    pub(super) stock: usize,
+    pub(super) suffix: usize,
     pub(super) dice: u64,
 }
 
 /// A pool, laid out for a walk in one direction.
-pub(super) struct Stocks {
+pub(super) struct Suffixes {
     pub(super) order: Order,
     pub(super) kept: Kept,
-    pub(super) all: Vec<Stock>,
+    pub(super) all: Vec<Suffix>,
     pub(super) start: Vec<Group>,
-    pub(super) bytes: u64,
+    _held: Held,
 }
 
-impl Stocks {
+impl Suffixes {
     /// `faces` is ascending and has every face of the pool.
     pub(super) fn new<T: Ord + Clone>(
         pool: &Pool<T>,
         faces: &[&T],
         kept: &Kept,
         order: Order,
-    ) -> Result<Stocks> {
-        let (mut all, mut start, mut bytes) = (Vec::<Stock>::new(), Vec::new(), 0u64);
+    ) -> Result<Suffixes> {
+        let (mut all, mut start, mut held) = (Vec::<Suffix>::new(), Vec::new(), Held::default());
         let mut known = HashMap::default();
         for batch in pool.rolled() {
             let (len, weights) = (batch.faces().len(), batch.weights());
             let is_cards = batch.die().is_none();
-            let stock_bytes = 3 * size_of::<Stock>() + 16 * weights.width();
-            bytes = bytes.saturating_add(cost!(len, stock_bytes));
-            budget::check_memory(bytes)?;
-            budget::spend(cost!(len, STEPS_PER_STOCK + 4 * weights.width() as u64))?;
+            let suffix_bytes = 3 * size_of::<Suffix>() + 16 * weights.width();
+            held.grow(cost!(len, suffix_bytes))?;
+            budget::spend(cost!(
+                len,
+                4 * prices::ALLOCATION + 4 * weights.width() as u64
+            ))?;
             let mut rest: Option<usize> = None;
             for from_end in 0..len {
                 let index = order.position(len - 1 - from_end, len);
                 let face = faces.partition_point(|&face| *face < batch.faces()[index]);
                 let layer = order.position(face, faces.len());
-                let weight = limbs::trimmed(weights.row(index));
-                let stock = known.entry((layer, weight, rest, is_cards));
-                rest = Some(*stock.or_insert_with(|| {
-                    let weight = limbs::to_big(weight);
+                let weight = weights.get(index);
+                let suffix = known.entry((layer, weight.clone(), rest, is_cards));
+                rest = Some(*suffix.or_insert_with(|| {
                     let mass = rest.map_or(weight.clone(), |rest| &all[rest].mass + &weight);
-                    all.push(Stock {
+                    all.push(Suffix {
                         layer,
                         rest,
                         weight,
@@ -82,15 +81,15 @@ impl Stocks {
                 }));
             }
             let dice = batch.count;
-            start.extend(rest.map(|stock| Group { stock, dice }));
+            start.extend(rest.map(|suffix| Group { suffix, dice }));
         }
         merge(&mut start);
-        Ok(Stocks {
+        Ok(Suffixes {
             order,
             kept: kept.in_order(order),
             all,
             start,
-            bytes,
+            _held: held,
         })
     }
 
@@ -107,11 +106,11 @@ impl Stocks {
         let mut branches = 0u64;
         for layer in 0..layers {
             budget::spend(cost!(waiting.len() + begun.len() + 4, 15))?;
-            let shows = |group: &Group| self.all[group.stock].layer == layer;
+            let shows = |group: &Group| self.all[group.suffix].layer == layer;
             let nodes = choices(&mut begun.iter());
             begun.extend(waiting.extract_if(.., |group| shows(group)));
             merge(&mut begun);
-            let is_free = |group: &&Group| shows(group) && self.all[group.stock].rest.is_some();
+            let is_free = |group: &&Group| shows(group) && self.all[group.suffix].rest.is_some();
             let edges = choices(&mut begun.iter().filter(is_free));
             branches = branches.saturating_add(cost!(nodes, edges));
             self.pass(layer, &mut begun);
@@ -122,10 +121,12 @@ impl Stocks {
     /// Moves groups past the face of `layer`, and removes the empty ones.
     pub(super) fn pass(&self, layer: usize, groups: &mut Vec<Group>) {
         groups.retain_mut(|group| {
-            let stock = &self.all[group.stock];
-            if stock.layer == layer {
-                let Some(rest) = stock.rest else { return false };
-                group.stock = rest;
+            let suffix = &self.all[group.suffix];
+            if suffix.layer == layer {
+                let Some(rest) = suffix.rest else {
+                    return false;
+                };
+                group.suffix = rest;
             }
             group.dice > 0
         });
@@ -136,10 +137,10 @@ impl Stocks {
     pub(super) fn ways_to_finish(&self, groups: &[Group]) -> Result<BigUint> {
         let mut ways = BigUint::one();
         for group in groups {
-            let stock = &self.all[group.stock];
-            let factor = match stock.mass.to_u64() {
-                Some(cards) if stock.is_cards => checked_binomial(cards, group.dice)?,
-                _ => checked_power(&stock.mass, group.dice)?,
+            let suffix = &self.all[group.suffix];
+            let factor = match suffix.mass.to_u64() {
+                Some(cards) if suffix.is_cards => checked_binomial(cards, group.dice)?,
+                _ => checked_power(&suffix.mass, group.dice)?,
             };
             budget::spend(cost!(width_of(&ways) + 12, width_of(&factor) + 12))?;
             ways *= factor;
@@ -148,7 +149,7 @@ impl Stocks {
     }
 }
 
-impl Stock {
+impl Suffix {
     /// Each number of `dice`, up to `most`, that can show this face, with its weight.
     ///
     /// That is C(dice, shown)·weight^shown for dice, and C(copies, shown) for cards.
@@ -170,10 +171,9 @@ impl Stock {
             Some(copies) => checked_binomial(copies, fewest)?,
             None => checked_power(&self.weight, fewest)?,
         };
-        let (mut listed, mut bytes) = (Vec::new(), 0);
+        let (mut listed, mut held) = (Vec::new(), Held::default());
         for shown in fewest..most {
-            bytes += cost!(width_of(&ways) + 8, 8);
-            budget::check_memory(bytes)?;
+            held.grow(prices::big_bytes(width_of(&ways)))?;
             budget::spend(cost!(width_of(&ways) + 6, width_of(&self.weight) + 8))?;
             let mut next = &ways * (choices - shown) / (shown + 1);
             if !self.is_cards {
@@ -186,11 +186,11 @@ impl Stock {
     }
 }
 
-/// Sorts groups, and joins those that have the same stock.
+/// Sorts groups, and joins those that have the same suffix.
 fn merge(groups: &mut Vec<Group>) {
     groups.sort_unstable();
     groups.dedup_by(|later, first| {
-        let is_same = later.stock == first.stock;
+        let is_same = later.suffix == first.suffix;
         if is_same {
             first.dice += later.dice;
         }

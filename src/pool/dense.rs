@@ -1,20 +1,15 @@
 //! The sum of the kept dice of any pool whose values lie close together.
 //!
-//! The partial sums at a node are a polynomial, with rows as wide as the total weight. No row can
-//! carry into the next, so following an edge is one multiplication of all the limbs at once.
+//! The partial sums at a node are a polynomial, and following an edge adds a multiple of it.
 
 use std::ops::Range;
 
-use super::Grid;
+use super::sum::Grid;
+use super::trellis::{DONE, Edge, Layer, Trellis};
 use crate::kernel::Weights;
-use crate::limits::{budget, cost, total_cost};
-use crate::num::{limbs, width_of};
-use crate::pool::trellis::{DONE, Edge, Layer, Trellis};
+use crate::limits::{budget, cost, prices, total_cost};
+use crate::num::{Weight, width_of};
 use crate::{Distribution, Result};
-
-const STEPS_PER_EDGE: u64 = 50;
-const STEPS_PER_LAYER: u64 = 200;
-const STEPS_PER_ROW: u64 = 10;
 
 /// The sums of grid indices that can reach a node lie in this range.
 type Extent = Range<u64>;
@@ -33,10 +28,8 @@ pub(super) fn sum(
         width: width_of(&trellis.total),
     };
     let whole = walk.charge()?;
-    let mut weights = Weights::from_limbs(walk.run(&whole), walk.width);
-    let reached = whole
-        .zip(weights.rows())
-        .filter(|(_, row)| !limbs::is_zero(row));
+    let mut weights = walk.run(&whole);
+    let reached = whole.zip(weights.iter()).filter(|(_, row)| !row.is_zero());
     let outcomes = reached.map(|(index, _)| grid.outcome(kept, index));
     let outcomes = outcomes.collect::<Result<_>>()?;
     weights.remove_zeros();
@@ -58,12 +51,12 @@ impl Walk<'_> {
         for layer in &self.trellis.layers {
             let after = self.extents_after(layer, &before);
             for edge in self.edges(layer) {
-                let limbs = cost!(rows(&before[edge.from..=edge.from]), self.width);
-                let product = cost!(limbs, self.trellis.weight(edge).len());
-                budget::spend(product.saturating_add(STEPS_PER_EDGE))?;
+                let words = cost!(rows(&before[edge.from..=edge.from]), self.width);
+                let product = cost!(words, self.trellis.weight(edge).width());
+                budget::spend(product.saturating_add(prices::ALLOCATION))?;
             }
             let fresh = rows(&after[DONE + 1..]);
-            budget::spend(cost!(fresh, self.width).saturating_add(STEPS_PER_LAYER))?;
+            budget::spend(cost!(fresh, self.width).saturating_add(prices::EDGE))?;
             most_rows = fresh
                 .saturating_add(rows(&before[DONE + 1..]))
                 .max(most_rows);
@@ -71,17 +64,18 @@ impl Walk<'_> {
         }
         let whole = rows(&before[..=DONE]);
         budget::check_memory(cost!(most_rows.saturating_add(whole), self.width + 1, 8))?;
-        budget::spend(cost!(whole, STEPS_PER_ROW + 4 * self.width as u64))?;
+        budget::spend(cost!(whole, prices::ITEM + 4 * self.width as u64))?;
         Ok(before.swap_remove(DONE))
     }
 
-    /// The limbs of the rows of the whole sums.
-    fn run(&self, whole: &Extent) -> Vec<u64> {
-        let zeros = |extent: &Extent| vec![0; (extent.end - extent.start) as usize * self.width];
+    /// The weights of the whole sums.
+    fn run(&self, whole: &Extent) -> Weights {
+        let zeros =
+            |extent: &Extent| Weights::zeros((extent.end - extent.start) as usize, self.width);
         let mut done = zeros(whole);
         let mut extents = self.first_extents();
         let mut sums: Vec<_> = extents.iter().map(zeros).collect();
-        sums[self.trellis.start][0] = 1;
+        sums[self.trellis.start].add(0, Weight::ONE);
         for layer in &self.trellis.layers {
             let mut next_extents = self.extents_after(layer, &extents);
             next_extents[DONE] = whole.clone();
@@ -90,10 +84,9 @@ impl Walk<'_> {
             for edge in self.edges(layer) {
                 let first = self.moved(layer, edge, &extents).start;
                 let skipped = (first - next_extents[edge.to].start) as usize;
-                let target = &mut next[edge.to][skipped * self.width..];
-                limbs::add_product(target, &sums[edge.from], self.trellis.weight(edge));
+                next[edge.to].add_multiple(skipped, &sums[edge.from], self.trellis.weight(edge));
             }
-            done = std::mem::take(&mut next[DONE]);
+            done = std::mem::replace(&mut next[DONE], zeros(&(0..0)));
             (sums, extents) = (next, next_extents);
         }
         done
