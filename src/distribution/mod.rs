@@ -17,11 +17,14 @@ mod sum;
 mod arithmetic;
 mod chain;
 mod die;
+mod exploding;
 mod mixer;
 mod offsets;
 mod operators;
+mod polynomial;
 #[cfg(feature = "rand")]
 mod sampler;
+mod series;
 #[cfg(feature = "serde")]
 mod stored;
 mod tally;
@@ -38,10 +41,13 @@ use crate::num::Denominator;
 
 pub use chain::Stopped;
 pub use die::{Die, d};
+pub(crate) use exploding::ExplodingDie;
 pub use iter::Iter;
 pub(crate) use mixer::Mixer;
+pub(crate) use polynomial::Polynomial;
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
+pub(crate) use series::{Marks, Series};
 pub(crate) use tally::Tally;
 
 /// The exact odds of every outcome of a roll.

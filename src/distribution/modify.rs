@@ -1,13 +1,11 @@
 //! Changing a die: rerolls and explosions.
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Distribution, Mixer};
-use crate::error::checked_outcome;
+use super::{Distribution, ExplodingDie};
 use crate::kernel::Weights;
 use crate::limits::{budget, cost};
-use crate::num::{checked_power, limbs, power_bits, width_for};
+use crate::num::{Accumulator, checked_power, power_bits, width_for};
 use crate::{Error, Fraction, Result};
 
 impl<T: Ord + Clone> Distribution<T> {
@@ -76,13 +74,13 @@ impl<T: Ord + Clone> Distribution<T> {
         let if_unwanted = checked_power(&a, times.into())?;
         let all_rolls = checked_power(&b, u64::from(times) + 1)?;
         let if_wanted = (all_rolls - &if_unwanted * &a) / (b - a);
-        let factors = [if_wanted, if_unwanted].map(|factor| factor.to_u64_digits());
+        let factors = [&if_wanted, &if_unwanted].map(Accumulator::from);
         let mut weights = Weights::zeros_within(len as u64, width)?;
-        for (index, row) in self.table().rows().enumerate() {
-            limbs::add_product(
-                weights.row_mut(index),
-                row,
-                &factors[usize::from(is_unwanted[index])],
+        for (index, weight) in self.table().iter().enumerate() {
+            weights.add_product(
+                index,
+                weight,
+                factors[usize::from(is_unwanted[index])].weight(),
             );
         }
         Distribution::from_table_within(self.outcomes.clone(), weights)
@@ -112,7 +110,7 @@ impl Distribution {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn explode(&self, depth: u32, explodes: impl FnMut(&i64) -> bool) -> Result<Self> {
-        budget::ceiling(|| self.explode_within(depth, 0, explodes))
+        budget::ceiling(|| ExplodingDie::new(self, depth, explodes).sum_by(|&face| face))
     }
 
     /// The chance that `depth` stops a die in [`explode`](Self::explode), which has an example.
@@ -126,41 +124,6 @@ impl Distribution {
         depth: u32,
         explodes: impl FnMut(&i64) -> bool,
     ) -> Result<Fraction> {
-        let again = self.probability_that(explodes);
-        budget::ceiling(|| again.power_within(u64::from(depth) + 1))
-    }
-
-    /// Explodes, with each extra roll counting `penalty` less than its face.
-    pub(crate) fn explode_within(
-        &self,
-        depth: u32,
-        penalty: i64,
-        explodes: impl FnMut(&i64) -> bool,
-    ) -> Result<Self> {
-        let exploding: Vec<i64> = self.outcomes.iter().copied().filter(explodes).collect();
-        let explodes = |face: &i64| exploding.binary_search(face).is_ok();
-        let Some(again) = self.restricted(explodes).filter(|_| depth > 0) else {
-            return Ok(self.clone());
-        };
-        let again =
-            again.map_within(|&face| checked_outcome(i128::from(face) - i128::from(penalty)))?;
-        let Some(standing) = self.restricted(|face| !explodes(face)) else {
-            return Self::sum_all_within([(again, depth.into()), (self.clone(), 1)]);
-        };
-        let (again_weight, total) = self.denominator().reduce(self.weight_that(explodes));
-        let width = width_for(power_bits(&total, depth.into()));
-        let fewest_outcomes = if again.outcomes == [0] { 1 } else { depth };
-        Self::check_size(fewest_outcomes.into(), width)?;
-        budget::check_steps(cost!(depth, fewest_outcomes, width) / 4)?;
-        // From the inside out: a die with one more level stands, or adds to a die with one fewer.
-        let standing_weight: BigUint = total - &again_weight;
-        (0..depth).try_fold(self.clone(), |shallower, _| {
-            let exploded = again.add_within(&shallower)?;
-            drop(shallower);
-            let mut mixer = Mixer::new();
-            mixer.add(standing_weight.clone(), standing.clone())?;
-            mixer.add(again_weight.clone(), exploded)?;
-            mixer.finish()
-        })
+        budget::ceiling(|| ExplodingDie::new(self, depth, explodes).cutoff_chance())
     }
 }

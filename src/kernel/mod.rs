@@ -16,6 +16,7 @@ mod sweep;
 mod testing;
 mod uniform;
 mod weights;
+mod wrapping;
 
 pub(crate) use convolve::{convolution_steps, convolve};
 pub(crate) use counting::{binomials, checked_binomial, multiset_count};

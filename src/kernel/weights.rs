@@ -75,6 +75,11 @@ impl Weights {
         }
     }
 
+    /// Whether only half is stored, so that it cannot be written to.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.mirrored
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }

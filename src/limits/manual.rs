@@ -23,11 +23,6 @@ pub(crate) fn release(bytes: u64) {
     });
 }
 
-pub(crate) fn holding<R>(bytes: u64, work: impl FnOnce() -> Result<R>) -> Result<R> {
-    let _held = Held::new(bytes)?;
-    work()
-}
-
 /// Runs `work`, then releases all the memory that it held.
 pub(crate) fn scratch<R>(work: impl FnOnce() -> R) -> R {
     let before = LOOSE.with_borrow(|loose| *loose);

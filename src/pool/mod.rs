@@ -25,6 +25,7 @@ use batch::{Batch, Source};
 pub use deck::Deck;
 pub use fold::Order;
 use keep::Kept;
+pub(crate) use sum::sum_of_exploding;
 
 /// Dice thrown together, or cards [dealt](Deck::deal).
 ///

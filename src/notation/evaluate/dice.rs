@@ -2,20 +2,28 @@
 
 use std::ops::RangeInclusive;
 
-use super::chain::{Chain, Rolls};
+use super::selection;
 use super::value::Value;
-use super::{exploded_pool, selection};
-use crate::limits::{budget, cost, manual};
+use crate::distribution::ExplodingDie;
+use crate::limits::{budget, cost};
 use crate::notation::syntax::{Condition, Dice, Rolling, Scoring, Selection};
-use crate::{Distribution, Fraction, Result};
+use crate::pool::sum_of_exploding;
+use crate::{Distribution, Error, Fraction, Result};
+
+/// Which rolls the odds are taken over.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rolls {
+    All,
+    /// Those in which the depth stops no die.
+    Uncut,
+}
 
 /// One original die of a term, with all that does not depend on how many are rolled.
 pub(super) struct PreparedDie<'a> {
     scoring: &'a Scoring,
     form: Form,
-    /// The chance that one roll explodes, if it can.
-    explodes: Option<Fraction>,
-    depth: u32,
+    /// The chance that the depth does not stop this die. `None` if it never explodes.
+    pub(super) uncut_chance: Option<Fraction>,
 }
 
 enum Form {
@@ -24,7 +32,7 @@ enum Form {
     /// One die to keep or drop.
     Single(Distribution),
     /// Several dice to keep or drop.
-    Exploding(Chain),
+    Exploding(ExplodingDie),
 }
 
 impl<'a> PreparedDie<'a> {
@@ -35,51 +43,46 @@ impl<'a> PreparedDie<'a> {
         let die = rerolled(faces, &dice.rolling)?;
         let single = |die: Distribution| match scoring.selection {
             Selection::All if scoring.scores_face_value() => Ok(Form::Score(die)),
-            Selection::All => manual::holding(die.bytes(), || {
-                let score = die.map_within(|&face| Ok(scoring.score(face)))?;
-                Ok(Form::Score(score))
-            }),
+            Selection::All => die
+                .map_within(|&face| Ok(scoring.score(face)))
+                .map(Form::Score),
             _ => Ok(Form::Single(die)),
         };
-        let explosion = dice.rolling.explosion.filter(|explosion| {
-            let on = explosion.on.unwrap_or(top);
-            die.support().iter().any(|face| on.matches(face))
-        });
-        let (form, explodes) = match explosion {
-            None => (single(die)?, None),
-            Some(explosion) => {
-                let on = explosion.on.unwrap_or(top);
-                let chain = Chain::new(die, on, explosion.penetrates, depth, rolls)?;
-                let explodes = chain.explosion_chance();
-                let form = if explosion.compounds {
-                    single(chain.score(&Scoring::default())?)?
-                } else if scoring.selection == Selection::All {
-                    Form::Score(chain.score(scoring)?)
-                } else {
-                    Form::Exploding(chain)
-                };
-                (form, Some(explodes))
+        let on = dice.rolling.explosion.and_then(|it| it.on).unwrap_or(top);
+        let explodes = |face: &i64| on.matches(face);
+        let (form, uncut_chance) = match dice.rolling.explosion {
+            Some(_) if die.support().iter().all(explodes) => {
+                return Err(Error::no_solution(
+                    "every face explodes, so the rolling never stops",
+                ));
             }
+            Some(explosion) if die.support().iter().any(explodes) => {
+                budget::check_memory(cost!(die.support().len(), 2 * size_of::<(i64, bool)>()))?;
+                let mut die = ExplodingDie::new(&die, depth, explodes);
+                let uncut_chance = 1 - die.cutoff_chance()?;
+                if explosion.penetrates {
+                    die = die.penetrating()?;
+                }
+                die.is_uncut = rolls == Rolls::Uncut;
+                let form = match scoring.selection {
+                    _ if explosion.compounds => single(die.sum_by(|&face| face)?)?,
+                    Selection::All => Form::Score(die.sum_by(|&face| scoring.score(face))?),
+                    _ => Form::Exploding(die),
+                };
+                (form, Some(uncut_chance))
+            }
+            _ => (single(die)?, None),
         };
         Ok(PreparedDie {
             scoring,
             form,
-            explodes,
-            depth,
+            uncut_chance,
         })
-    }
-
-    /// The chance that the depth does not stop this die. `None` if it never explodes.
-    pub(super) fn uncut_chance(&self) -> Result<Option<Fraction>> {
-        let Some(explodes) = &self.explodes else {
-            return Ok(None);
-        };
-        let stopped = explodes.power_within(u64::from(self.depth) + 1)?;
-        Ok(Some(1 - stopped))
     }
 
     /// The score of `count` such dice. No count is negative.
     pub(super) fn roll(&self, count: &Distribution) -> Result<Value> {
+        let scoring = self.scoring;
         let roll = match (&self.form, count.support()) {
             (Form::Score(score), &[count]) => {
                 budget::check_memory(cost!(score.support().len(), 8))?;
@@ -87,10 +90,12 @@ impl<'a> PreparedDie<'a> {
                 return Ok(Value::sum_of(score.clone(), count.unsigned_abs()));
             }
             (Form::Score(score), _) => score.sum_of_rolled_within(count),
-            (Form::Single(die), _) => count
-                .and_then_within(|count| selection::dice(die, count.unsigned_abs(), self.scoring)),
-            (Form::Exploding(chain), _) => count.and_then_within(|count| {
-                exploded_pool::score(chain, count.unsigned_abs(), self.scoring)
+            (Form::Single(die), _) => {
+                count.and_then_within(|count| selection::dice(die, count.unsigned_abs(), scoring))
+            }
+            (Form::Exploding(die), _) => count.and_then_within(|count| {
+                let score = |&face: &i64| scoring.score(face);
+                sum_of_exploding(die, count.unsigned_abs(), scoring.selection, score)
             }),
         };
         roll.map(Value::from)
@@ -152,9 +157,7 @@ fn rerolled(mut die: Distribution, rolling: &Rolling) -> Result<Distribution> {
     let len = die.support().len();
     if let Some(on) = rolling.reroll_once {
         budget::spend(cost!(len, STEPS_PER_FACE))?;
-        die = manual::holding(die.bytes(), || {
-            die.reroll_within(1, |face| on.matches(face))
-        })?;
+        die = die.reroll_within(1, |face| on.matches(face))?;
     }
     if rolling.reroll.is_empty() {
         return Ok(die);

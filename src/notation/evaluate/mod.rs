@@ -1,19 +1,15 @@
 //! From a program to exact odds.
 
-mod chain;
-mod cutoff;
 mod dice;
-mod exploded_pool;
-mod polynomial;
 mod selection;
 mod value;
 
-use self::chain::Rolls;
-use self::dice::PreparedDie;
+use self::dice::{PreparedDie, Rolls};
 use self::value::Value;
 use super::Options;
 use super::syntax::{Count, Dice, Op, Program, Span};
-use crate::limits::budget;
+use crate::limits::{budget, cost, prices};
+use crate::num::width_of;
 use crate::{Distribution, Fraction, Result};
 
 /// The steps of running any op, beside those for its outcomes.
@@ -134,27 +130,25 @@ impl<'a> Machine<'a> {
     }
 
     fn roll(&mut self, dice: &Dice, index: usize, operands: Vec<Value>) -> Result<Value> {
-        let mut count = match dice.count {
+        let count = match dice.count {
             Count::Fixed(count) => Distribution::constant(count.cast_signed()),
             Count::Rolled { .. } => dice::checked_count(only(operands))?,
         };
         let die = PreparedDie::new(dice, self.depth, self.rolls)?;
-        {
-            let Some(one_uncut) = die.uncut_chance()? else {
-                return die.roll(&count);
-            };
-            if self.rolls == Rolls::Uncut {
-                count = cutoff::count_given_uncut(&count, &one_uncut)?;
-                return die.roll(&count);
-            }
-            let result = die.roll(&count)?;
-            {
-                let count = self.uncut_count(dice, index)?.unwrap_or(count);
-                let all_uncut = cutoff::all_uncut(&count, &one_uncut)?;
-                cutoff::multiply(&mut self.uncut_chance, all_uncut)
-            }?;
-            Ok(result)
+        let Some(one_uncut) = &die.uncut_chance else {
+            return die.roll(&count);
+        };
+        if self.rolls == Rolls::Uncut {
+            return die.roll(&count.given_all(one_uncut)?.1);
         }
+        let result = die.roll(&count)?;
+        // Terms are independent, so their chances multiply.
+        let count = self.uncut_count(dice, index)?.unwrap_or(count);
+        let all_uncut = count.given_all(one_uncut)?.0;
+        let [a, b] = [&self.uncut_chance, &all_uncut].map(|chance| width_of(chance.parts().1));
+        budget::spend(cost!(prices::gcd(a.min(b)), 2).saturating_add(cost!(a + 10, b + 10, 6)))?;
+        self.uncut_chance *= all_uncut;
+        Ok(result)
     }
 
     /// The odds of a count that itself explodes, given that the depth stopped none of its dice.

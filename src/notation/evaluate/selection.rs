@@ -1,7 +1,6 @@
 //! Keeping, dropping and counting among a known number of dice, or the entries of a group.
 
 use super::value::{self, Value};
-use crate::limits::{budget, manual};
 use crate::notation::syntax::{Binary, Scoring, Selection};
 use crate::{Distribution, Error, Pool, Result};
 
@@ -19,9 +18,6 @@ pub(super) fn dice(die: &Distribution, count: u64, scoring: &Scoring) -> Result<
         ))
     })?;
     let pool = Pool::new(die, count).select(scoring.selection);
-    if scoring.scores_face_value() {
-        return pool.sum_within();
-    }
     pool.sum_by_within(|&face| scoring.score(face))
 }
 
@@ -30,21 +26,16 @@ pub(super) fn group(entries: Vec<Value>, scoring: &Scoring) -> Result<Value> {
     if scoring.selection == Selection::All {
         let mut sum = Value::from(Distribution::constant(0));
         for entry in entries {
-            let score = manual::holding(sum.bytes(), || scored(entry, scoring))?;
-            sum = sum.combined(Binary::Add, score)?;
+            sum = sum.combined(Binary::Add, scored(entry, scoring)?)?;
         }
         return Ok(sum);
     }
     if entries.iter().all(Value::is_whole) {
         let entries = entries.into_iter().map(|entry| entry.into_whole());
         let pool = pool_of(entries.collect::<Result<_>>()?, scoring.selection);
-        return Ok(Value::from(match scoring.scores_face_value() {
-            true => pool.sum_within()?,
-            false => pool.sum_by_within(|&total| scoring.score(total))?,
-        }));
+        return Ok(pool.sum_by_within(|&total| scoring.score(total))?.into());
     }
     // A pool adds integers, so fractions are scored on their common denominator.
-    budget::check_memory(entries.iter().map(|entry| 2 * entry.bytes()).sum())?;
     let entries = entries.into_iter().map(|it| it.into_fractional());
     let entries: Vec<_> = entries.collect::<Result<_>>()?;
     let scale = value::common_denominator(&entries)?.ok_or_else(|| {

@@ -12,11 +12,8 @@ use crate::{Distribution, Error, Result};
 
 pub(super) enum Value {
     /// A sum that is not yet worked out, so that `d6 + d6 + d8` costs what `sum_all` costs.
-    Whole {
-        /// Each roll, and how many of it.
-        terms: Vec<(Distribution, u64)>,
-        bytes: u64,
-    },
+    /// It lists each roll, and how many of it.
+    Whole(Vec<(Distribution, u64)>),
     /// Only inside `floor`, `ceil` and `round`.
     Fractional(Distribution<Ratio>),
 }
@@ -29,23 +26,11 @@ impl From<Distribution> for Value {
 
 impl Value {
     pub(super) fn sum_of(roll: Distribution, count: u64) -> Value {
-        // The allocations of a small distribution outweigh its contents.
-        const BYTES_PER_TERM: u64 = 256;
-        Value::Whole {
-            bytes: roll.bytes() + BYTES_PER_TERM,
-            terms: vec![(roll, count)],
-        }
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        match self {
-            Value::Whole { bytes, .. } => *bytes,
-            Value::Fractional(roll) => roll.bytes(),
-        }
+        Value::Whole(vec![(roll, count)])
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        matches!(self, Value::Whole { .. })
+        matches!(self, Value::Whole(_))
     }
 
     /// Whether `op` can leave the sums among its operands to be worked out later.
@@ -56,17 +41,15 @@ impl Value {
     /// Works out a deferred sum.
     pub(super) fn settled(self) -> Result<Value> {
         match self {
-            Value::Whole { .. } => Ok(self.into_whole()?.into()),
+            Value::Whole(_) => Ok(self.into_whole()?.into()),
             _ => Ok(self),
         }
     }
 
     pub(super) fn into_whole(self) -> Result<Distribution> {
         match self {
-            Value::Whole { mut terms, .. } if matches!(terms[..], [(_, 1)]) => {
-                Ok(terms.swap_remove(0).0)
-            }
-            Value::Whole { terms, .. } => Distribution::sum_all_within(terms),
+            Value::Whole(mut terms) if matches!(terms[..], [(_, 1)]) => Ok(terms.swap_remove(0).0),
+            Value::Whole(terms) => Distribution::sum_all_within(terms),
             Value::Fractional(roll) => {
                 let whole = |ratio: &Ratio| match ratio.parts() {
                     (numer, 1) => checked_outcome(numer),
@@ -90,12 +73,12 @@ impl Value {
 
     pub(super) fn negated(self) -> Result<Value> {
         match self {
-            Value::Whole { mut terms, bytes } => {
+            Value::Whole(mut terms) => {
                 budget::spend(cost!(terms.len(), 300))?;
                 for (roll, _) in &mut terms {
                     *roll = roll.neg_within()?;
                 }
-                Ok(Value::Whole { terms, bytes })
+                Ok(Value::Whole(terms))
             }
             Value::Fractional(roll) => mapped(&roll, Ratio::negated),
         }
@@ -145,20 +128,12 @@ impl Value {
 
     /// The sum of two whole values.
     fn joined(mut self, mut other: Value) -> Value {
-        if let (
-            Value::Whole { terms, bytes },
-            Value::Whole {
-                terms: more,
-                bytes: added,
-            },
-        ) = (&mut self, &mut other)
-        {
+        if let (Value::Whole(terms), Value::Whole(more)) = (&mut self, &mut other) {
             // Moving the shorter list keeps a deeply nested sum from taking quadratic time.
             if terms.len() < more.len() {
                 std::mem::swap(terms, more);
             }
             terms.append(more);
-            *bytes += *added;
         }
         self
     }

@@ -24,7 +24,7 @@ use num_bigint::BigUint;
 use super::Grid;
 use crate::kernel::{Natural, Weights, binomials, with_natural};
 use crate::limits::{budget, cost, prices};
-use crate::num::{checked_power, limbs, power_bits, width_for};
+use crate::num::{checked_power, power_bits, width_for};
 use crate::pool::Kept;
 use crate::{Distribution, Result};
 
@@ -33,9 +33,9 @@ pub(super) fn sum(grid: &Grid, kept: &Kept, keeps_largest: bool) -> Result<Distr
     let (sides, dice, kept) = (grid.span + 1, kept.dice(), kept.len());
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
-    // The sums, their mirror image, and two numbers for each face.
+    // The sums, their mirror image, and four numbers for each face.
     budget::check_memory(cost!(
-        len.saturating_add(sides),
+        len.saturating_add(cost!(sides, 2)),
         width.saturating_add(2),
         16
     ))?;
@@ -92,69 +92,31 @@ fn add_up<N: Natural>(sums: &mut Weights, sides: usize, dice: u64, kept: usize) 
     let choices: Vec<_> = binomials(dice).take(kept).collect();
     // C(N, d), where N + 1 = n - j.
     let mut too_many_below = BigUint::from(1u8);
-    let mut factor = vec![0; sums.width()];
     for (above, choices) in choices.iter().enumerate().rev() {
         let (choices, excess) = (N::from_big(choices), N::from_big(&too_many_below));
         let binomials = Weights::from_naturals(&binomials(above as u64).collect::<Vec<_>>());
         for t in 0..sides {
             rest[t] = rest[t].times(&face(t + 1));
             rest[t] -= &excess.times(&below[t]);
+        }
+        // No die is above the top face.
+        let faces = rest.iter().take(sides - usize::from(above > 0));
+        let factors: Vec<_> = faces.map(|ways| ways.times(&choices)).collect();
+        let factors = Weights::from_naturals(&factors);
+        for (t, factor) in factors.iter().enumerate() {
             let faces_above = sides - 1 - t;
-            // No die is above the top face.
-            if faces_above == 0 && above > 0 {
-                continue;
-            }
-            factor.fill(0);
-            rest[t].times(&choices).write_limbs(&mut factor);
-            let factor = limbs::trimmed(&factor);
             let rows = (kept * t + above..sums.len()).step_by(faces_above.max(1));
-            for (term, (row, binomial)) in rows.zip(binomials.rows()).enumerate() {
-                let (row, binomial) = (sums.row_mut(row), limbs::trimmed(binomial));
+            for (term, (row, binomial)) in rows.zip(binomials.iter()).enumerate() {
                 match term % 2 {
-                    0 => wrapping_add_product::<false>(row, factor, binomial),
-                    _ => wrapping_add_product::<true>(row, factor, binomial),
+                    0 => sums.wrapping_add_product::<false>(row, factor, binomial),
+                    _ => sums.wrapping_add_product::<true>(row, factor, binomial),
                 }
             }
         }
         if above > 0 {
-            divide_by_one_minus_x(sums);
+            sums.divide_by_one_minus_x(1);
             let others = dice - above as u64;
             too_many_below = too_many_below * others / (others - dropped);
-        }
-    }
-}
-
-fn divide_by_one_minus_x(sums: &mut Weights) {
-    for index in 1..sums.len() {
-        let (earlier, row) = sums.split_at_row(index);
-        let previous = &earlier[earlier.len() - row.len()..];
-        let mut carry = 0;
-        for (limb, &other) in row.iter_mut().zip(previous) {
-            let wide = u128::from(*limb) + u128::from(other) + carry;
-            (*limb, carry) = (wide as u64, wide >> 64);
-        }
-    }
-}
-
-/// `sum += a * b`, or `sum -= a * b` if `NEGATED`, dropping what passes the end of `sum`.
-#[inline]
-fn wrapping_add_product<const NEGATED: bool>(sum: &mut [u64], a: &[u64], b: &[u64]) {
-    // In two's complement, x - y = !(!x + y).
-    let flip = |limb: u64| if NEGATED { !limb } else { limb };
-    for (shift, &word) in b.iter().enumerate().take(sum.len()) {
-        let sum = &mut sum[shift..];
-        let (low, high) = sum.split_at_mut(a.len().min(sum.len()));
-        let mut carry = 0;
-        for (limb, &other) in low.iter_mut().zip(a) {
-            let wide = u128::from(other) * u128::from(word) + u128::from(flip(*limb)) + carry;
-            (*limb, carry) = (flip(wide as u64), wide >> 64);
-        }
-        for limb in high {
-            if carry == 0 {
-                break;
-            }
-            let wide = u128::from(flip(*limb)) + carry;
-            (*limb, carry) = (flip(wide as u64), wide >> 64);
         }
     }
 }

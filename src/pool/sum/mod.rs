@@ -1,6 +1,9 @@
 //! Sums and counts of the kept dice.
 
 mod fair;
+mod marks;
+
+pub(crate) use marks::sum_of_exploding;
 
 use super::trellis::Trellis;
 use super::walk::Rule;
@@ -25,11 +28,7 @@ impl Pool {
     ///
     /// If an outcome overflows an `i64`, or the work is past the pool's [limits](Self::limits).
     pub fn sum(&self) -> Result<Distribution> {
-        budget::question(self.limits, || self.sum_within())
-    }
-
-    pub(crate) fn sum_within(&self) -> Result<Distribution> {
-        self.sum_by_within(|&face| face)
+        self.sum_by(|&face| face)
     }
 }
 
