@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::big_bytes;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{budget, cost, prices};
 use crate::num::width_of;
 use crate::{Distribution, Fraction, Result};
 
@@ -36,23 +35,14 @@ pub fn win_chances(
 }
 
 fn table_within(dice: impl Iterator<Item = Distribution>) -> Result<Vec<Vec<Fraction>>> {
-    const STEPS_PER_ENTRY: u64 = 1000;
-    let (mut listed, mut outcomes, mut widths) = (Vec::new(), 0, 0);
+    let (mut listed, mut outcomes, mut bytes) = (Vec::new(), 0, 0);
     for die in dice {
-        manual::hold(die.bytes())?;
-        outcomes += die.support().len();
-        widths += width_of(die.total());
+        outcomes += die.support().len() as u64;
+        bytes += prices::big_bytes(2 * width_of(die.total()));
         listed.push(die);
-        let count = listed.len();
-        budget::check_memory(cost!(
-            count,
-            2,
-            cost!(count, big_bytes(0)) + cost!(widths, 16)
-        ))?;
-        budget::check_steps(cost!(
-            count,
-            cost!(count, STEPS_PER_ENTRY) + cost!(outcomes, 32)
-        ))?;
+        budget::check_memory(cost!(listed.len(), 2, bytes))?;
+        let row_steps = cost!(listed.len(), prices::FRACTION) + outcomes * prices::ITEM;
+        budget::check_steps(cost!(listed.len(), row_steps, 4))?;
     }
     let mut table = vec![vec![Fraction::default(); listed.len()]; listed.len()];
     for (i, die) in listed.iter().enumerate() {

@@ -2,9 +2,9 @@
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use super::blanks::{Allowed, Blanks, extreme_sum};
+use super::blanks::{Blanks, Run};
 use crate::error::counted;
-use crate::limits::{budget, collect_under_ceiling, cost, manual};
+use crate::limits::{budget, collect_under_ceiling, cost, prices};
 use crate::{Error, Limits, Result};
 
 /// Stands for an open end of the sum. No die's faces add up to as much.
@@ -39,12 +39,9 @@ pub struct Constraints {
 impl Constraints {
     /// A die with `faces` faces, each a number in `values`. See [`Constraints`] for an example.
     pub fn new(faces: u32, values: RangeInclusive<i64>) -> Self {
-        let runs = match values.is_empty() {
-            true => Err(Error::invalid_input(format!(
-                "the range of values {values:?} is empty"
-            ))),
-            false => Ok(vec![values.into_inner()]),
-        };
+        let empty = || Error::invalid_input(format!("the range of values {values:?} is empty"));
+        let runs = (!values.is_empty()).then(|| vec![(*values.start(), *values.end())]);
+        let runs = runs.ok_or_else(empty);
         Constraints::from_runs(faces, runs)
     }
 
@@ -101,8 +98,9 @@ impl Constraints {
     /// No value may be on more than `count` faces, so 1 makes them all differ. See
     /// [`Constraints`] for an example.
     pub fn max_repeats(self, count: u32) -> Self {
+        let max_repeats = count;
         Constraints {
-            max_repeats: count,
+            max_repeats,
             ..self
         }
     }
@@ -135,125 +133,93 @@ impl Constraints {
     pub(super) fn blanks(&self) -> Result<Blanks> {
         let values = self.values.as_ref().map_err(Error::clone)?;
         let fixed = self.fixed.as_ref().map_err(Error::clone)?;
-        if self.faces == 0 {
-            return Err(Error::invalid_input("a die needs at least one face, not 0"));
-        }
+        check_faces(self.faces)?;
         if self.sum.0 > self.sum.1 {
             let (low, high) = self.sum;
             return Err(Error::invalid_input(format!(
                 "the range of sums from {low} to {high} is empty"
             )));
         }
-        budget::spend(cost!(values.len() + fixed.len(), 100))?;
-        manual::hold(cost!(values.len() + 2 * fixed.len(), 64))?;
-        self.check_fixed(values, fixed)?;
+        budget::spend(cost!(values.len() + fixed.len(), 2 * prices::ALLOCATION))?;
+        budget::check_memory(cost!(values.len() + 2 * fixed.len(), 64))?;
+        if let Some(clash) = self.clash(values, fixed) {
+            return Err(Error::no_solution(clash));
+        }
 
         let mut fixed = fixed.clone();
         // The search wants a blank to fill, so a finished die gives up one face to it.
-        let spans = match fixed.len() == self.faces as usize {
-            true => Vec::from_iter(fixed.pop().map(|face| Allowed::new(face, face, 1))),
-            false => self.spans(values, &fixed),
+        let runs = match fixed.len() == self.faces as usize {
+            true => Vec::from_iter(fixed.pop().map(|face| (face, face, 1))),
+            false => self.runs_left(values, &fixed),
         };
-        let fixed_sum: i128 = fixed.iter().map(|&face| i128::from(face)).sum();
-        let mut blanks = Blanks {
-            count: u64::from(self.faces) - fixed.len() as u64,
-            spans,
-            sum: (self.sum.0 - fixed_sum, self.sum.1 - fixed_sum),
-            fixed,
-        };
-        self.check_room(values)?;
-        self.check_sum(&blanks, fixed_sum)?;
-        blanks.drop_unusable_values();
-        if blanks.spans.iter().map(Allowed::capacity).sum::<i128>() < blanks.count.into() {
-            return Err(self.unreachable_sum(""));
-        }
-        Ok(blanks)
+        let blanks = Blanks::new(u64::from(self.faces) - fixed.len() as u64, &runs, fixed);
+        let blanks = blanks.ok_or_else(|| self.lack_of_room(values))?;
+        let ((least, most), stride) = (blanks.totals(), blanks.stride);
+        let blanks = blanks.with_total(self.sum).ok_or_else(|| {
+            self.unreachable_sum(&match self.sum {
+                (_, high) if high < least => format!(": the least possible sum is {least}"),
+                (low, _) if low > most => format!(": the greatest possible sum is {most}"),
+                _ => format!(": every possible sum is {least} plus a multiple of {stride}"),
+            })
+        })?;
+        blanks.trimmed().ok_or_else(|| self.unreachable_sum(""))
     }
 
-    fn check_fixed(&self, values: &[(i64, i64)], fixed: &[i64]) -> Result<()> {
-        if fixed.len() > self.faces as usize {
-            return Err(Error::no_solution(format!(
-                "{} faces are fixed, but the die has only {}",
-                fixed.len(),
-                self.faces
-            )));
+    /// Why no die has the fixed faces, whatever its others.
+    fn clash(&self, values: &[(i64, i64)], fixed: &[i64]) -> Option<String> {
+        let (faces, repeats, count) = (self.faces, self.max_repeats, fixed.len());
+        if count > faces as usize {
+            return Some(format!(
+                "{count} faces are fixed, but the die has only {faces}"
+            ));
         }
         for copies in fixed.chunk_by(|a, b| a == b) {
             let face = copies[0];
             let run = values.get(values.partition_point(|run| run.1 < face));
             if run.is_none_or(|run| run.0 > face) {
-                return Err(Error::no_solution(format!(
+                return Some(format!(
                     "the fixed face {face} is not among the allowed values"
-                )));
+                ));
             }
-            if copies.len() > self.max_repeats as usize {
-                return Err(Error::no_solution(format!(
-                    "{face} is fixed on {}, but a value may be on at most {}",
-                    count_of_faces(copies.len() as u64),
-                    self.max_repeats
-                )));
+            if copies.len() > repeats as usize {
+                let copies = count_of_faces(copies.len() as u64);
+                return Some(format!(
+                    "{face} is fixed on {copies}, but a value may be on at most {repeats}"
+                ));
             }
         }
-        Ok(())
+        None
     }
 
-    fn check_room(&self, values: &[(i64, i64)]) -> Result<()> {
-        let lengths = values.iter().map(|run| run.0.abs_diff(run.1));
-        let count: u128 = lengths.map(|length| u128::from(length) + 1).sum();
-        let room = count * u128::from(self.max_repeats);
-        if room < self.faces.into() {
-            return Err(Error::no_solution(format!(
-                "the die has {}, but with each value on at most {} the values fill only {room}",
-                count_of_faces(self.faces.into()),
-                self.max_repeats
-            )));
-        }
-        Ok(())
-    }
-
-    fn check_sum(&self, blanks: &Blanks, fixed_sum: i128) -> Result<()> {
-        let ascending = blanks.spans.iter().map(|span| (span, span.low));
-        let descending = blanks.spans.iter().rev().map(|span| (span, span.high));
-        let least = fixed_sum + extreme_sum(ascending, blanks.count, 1);
-        let most = fixed_sum + extreme_sum(descending, blanks.count, -1);
-        let (low, high) = (self.sum.0.max(least), self.sum.1.min(most));
-        let stride = i128::from(blanks.stride());
-        let reason = if high < least {
-            format!(": the least possible sum is {least}")
-        } else if low > most {
-            format!(": the greatest possible sum is {most}")
-        } else if high - (high - least) % stride < low {
-            format!(": every possible sum is {least} plus a multiple of {stride}")
-        } else {
-            return Ok(());
-        };
-        Err(self.unreachable_sum(&reason))
+    fn lack_of_room(&self, values: &[(i64, i64)]) -> Error {
+        let (faces, repeats) = (count_of_faces(self.faces.into()), self.max_repeats);
+        let lengths = values
+            .iter()
+            .map(|run| u128::from(run.0.abs_diff(run.1)) + 1);
+        let room = lengths.sum::<u128>() * u128::from(repeats);
+        Error::no_solution(format!(
+            "the die has {faces}, but with each value on at most {repeats} the values fill only {room}"
+        ))
     }
 
     /// The values, cut wherever a fixed face has used up some of a value's repeats.
-    fn spans(&self, values: &[(i64, i64)], fixed: &[i64]) -> Vec<Allowed> {
+    fn runs_left(&self, values: &[(i64, i64)], fixed: &[i64]) -> Vec<Run> {
         let blanks = u64::from(self.faces) - fixed.len() as u64;
-        let repeats_left = |used: usize| blanks.min(u64::from(self.max_repeats) - used as u64);
-        let used = fixed.chunk_by(|a, b| a == b);
-        let mut used = used
-            .map(|copies| Allowed::new(copies[0], copies[0], repeats_left(copies.len())))
-            .filter(|span| span.repeats < repeats_left(0))
-            .peekable();
-        let mut spans = Vec::new();
+        let left = |used: &[i64]| blanks.min(u64::from(self.max_repeats) - used.len() as u64);
+        let (used, all) = (fixed.chunk_by(|a, b| a == b), left(&[]));
+        let mut used = used.filter(|copies| left(copies) < all).peekable();
+        let mut runs = Vec::new();
         for &(low, high) in values {
             let mut next = Some(low);
-            while let Some(point) = used.next_if(|point| point.low <= high) {
-                if let Some(low) = next.filter(|&low| low < point.low) {
-                    spans.push(Allowed::new(low, point.low - 1, repeats_left(0)));
-                }
-                next = point.low.checked_add(1);
-                spans.push(point);
+            while let Some(copies @ &[face, ..]) = used.next_if(|copies| copies[0] <= high) {
+                runs.extend(next.filter(|&at| at < face).map(|at| (at, face - 1, all)));
+                runs.push((face, face, left(copies)));
+                next = face.checked_add(1);
             }
-            let rest = next.filter(|&low| low <= high);
-            spans.extend(rest.map(|low| Allowed::new(low, high, repeats_left(0))));
+            runs.extend(next.filter(|&at| at <= high).map(|at| (at, high, all)));
         }
-        spans.retain(|span| span.repeats > 0);
-        spans
+        runs.retain(|run| run.2 > 0);
+        runs
     }
 
     /// The error for a sum that no die has. `reason` is empty or starts with a colon.
@@ -272,6 +238,13 @@ impl Constraints {
             rules += " and with the fixed faces";
         }
         Error::no_solution(format!("no die of {rules} has a sum of {sum}{reason}"))
+    }
+}
+
+pub(super) fn check_faces(faces: u32) -> Result<()> {
+    match faces {
+        0 => Err(Error::invalid_input("a die needs at least one face, not 0")),
+        _ => Ok(()),
     }
 }
 

@@ -41,15 +41,3 @@ pub use constraints::Constraints;
 pub use objective::{Objective, Ties};
 pub use optimize::{Design, OptimalDice, optimal_dice, optimize_faces};
 pub use pairs::PairSearch;
-
-use crate::limits::cost;
-
-/// The predicted steps of one product of big integers with these many limbs, allocation included.
-fn product_steps(a_width: usize, b_width: usize) -> u64 {
-    cost!(a_width + 1, b_width + 1).saturating_add(40)
-}
-
-/// The bytes of a big integer with `width` limbs, and of its allocation.
-fn big_bytes(width: usize) -> u64 {
-    cost!(width, 8).saturating_add(48)
-}

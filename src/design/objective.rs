@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::blanks::Blanks;
 use super::scores::Scores;
-use crate::limits::{Held, budget};
+use crate::limits::{budget, cost, prices};
 use crate::{Distribution, Fraction, Result};
 
 /// What a tie is worth when a die is rolled against its opponents, all at once.
@@ -68,10 +68,10 @@ pub enum Ties {
 /// standard dice do, cost only O(m₁ + ⋯ + m_g) an outcome.
 #[derive(Clone)]
 #[must_use]
-pub struct Objective(Aim);
+pub struct Objective(Criterion);
 
 #[derive(Clone)]
-enum Aim {
+enum Criterion {
     Win(Opponents, Ties),
     Net(Opponents, Ties),
     Mean(Arc<dyn Fn(&i64) -> Fraction + Send + Sync>),
@@ -89,7 +89,7 @@ impl Objective {
         opponents: impl IntoIterator<Item = impl Into<Distribution>>,
         ties: Ties,
     ) -> Self {
-        Objective(Aim::Win(grouped(opponents), ties))
+        Objective(Criterion::Win(grouped(opponents), ties))
     }
 
     /// The expected score when the highest die gains a point and the lowest loses one.
@@ -114,7 +114,7 @@ impl Objective {
         opponents: impl IntoIterator<Item = impl Into<Distribution>>,
         ties: Ties,
     ) -> Self {
-        Objective(Aim::Net(grouped(opponents), ties))
+        Objective(Criterion::Net(grouped(opponents), ties))
     }
 
     /// The mean of your own `score` of each face, as [`Distribution::mean_of`] gives it.
@@ -131,16 +131,16 @@ impl Objective {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn mean_of<V: Into<Fraction>>(score: impl Fn(&i64) -> V + Send + Sync + 'static) -> Self {
-        Objective(Aim::Mean(Arc::new(move |face| score(face).into())))
+        Objective(Criterion::Mean(Arc::new(move |face| score(face).into())))
     }
 
     /// The scores of at least the fixed faces and every value that a blank may take.
     pub(super) fn scores(&self, blanks: &Blanks) -> Result<Scores> {
         let scores = match &self.0 {
-            Aim::Win(Ok(opponents), ties) => Scores::of_winning(opponents, *ties),
-            Aim::Net(Ok(opponents), ties) => Scores::net(opponents, *ties),
-            Aim::Win(Err(error), _) | Aim::Net(Err(error), _) => Err(error.clone()),
-            Aim::Mean(score) => {
+            Criterion::Win(Ok(opponents), ties) => Scores::against(opponents, *ties, &[1]),
+            Criterion::Net(Ok(opponents), ties) => Scores::against(opponents, *ties, &[1, -1]),
+            Criterion::Win(Err(error), _) | Criterion::Net(Err(error), _) => Err(error.clone()),
+            Criterion::Mean(score) => {
                 return Scores::by_caller(score.as_ref(), blanks)
                     .map_err(|error| error.context("scoring every allowed value"));
             }
@@ -151,31 +151,29 @@ impl Objective {
 
 /// Groups a caller's opponents, which may be endless, in the order of their first appearance.
 fn grouped(opponents: impl IntoIterator<Item = impl Into<Distribution>>) -> Opponents {
-    // Charging for the copies too bounds the time spent here, at about a million small dice.
-    const BYTES_PER_OPPONENT: u64 = 1000;
-    let (opponents, mut kinds) = (opponents.into_iter(), HashMap::default());
+    // Counting the copies too bounds the time spent here, at about a million small dice.
+    let room_for = |count: usize| budget::check_memory(cost!(count, 1000));
     budget::ceiling(|| {
-        budget::check_memory(BYTES_PER_OPPONENT.saturating_mul(opponents.size_hint().0 as u64))?;
-        let mut held = Held::default();
+        let (opponents, mut groups) = (opponents.into_iter(), HashMap::default());
+        room_for(opponents.size_hint().0)?;
         for (place, opponent) in opponents.enumerate() {
             let opponent: Distribution = opponent.into();
-            held.grow(opponent.bytes() + BYTES_PER_OPPONENT)?;
-            kinds.entry(opponent).or_insert((place, 0)).1 += 1;
+            room_for(place)?;
+            budget::spend(cost!(opponent.support().len(), prices::LOOKUP))?;
+            groups.entry(opponent).or_insert((place, 0)).1 += 1;
         }
-        Ok(())
-    })?;
-    let mut kinds = Vec::from_iter(kinds);
-    kinds.sort_unstable_by_key(|kind| kind.1);
-    let with_copies = kinds.into_iter().map(|(kind, (_, copies))| (kind, copies));
-    Ok(with_copies.collect())
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_unstable_by_key(|group| group.1);
+        Ok(Vec::from_iter(groups.into_iter().map(|g| (g.0, g.1.1))))
+    })
 }
 
 impl fmt::Debug for Objective {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, opponents, ties) = match &self.0 {
-            Aim::Win(opponents, ties) => ("WinAgainst", opponents, ties),
-            Aim::Net(opponents, ties) => ("NetScoreAgainst", opponents, ties),
-            Aim::Mean(_) => return f.debug_struct("MeanOf").finish_non_exhaustive(),
+            Criterion::Win(opponents, ties) => ("WinAgainst", opponents, ties),
+            Criterion::Net(opponents, ties) => ("NetScoreAgainst", opponents, ties),
+            Criterion::Mean(_) => return f.debug_struct("MeanOf").finish_non_exhaustive(),
         };
         f.debug_tuple(name).field(opponents).field(ties).finish()
     }

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::faces::{Fillings, Problem, solve};
+use super::faces::{DieSource, solve};
 use super::{Constraints, Objective};
-use crate::Limits;
-use crate::limits::{budget, cost, manual};
-use crate::{Die, Fraction, Result};
+use crate::limits::{Held, budget, cost};
+use crate::{Die, Fraction, Limits, Result};
 
 /// The best die, with its value. [`optimize_faces`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,9 +63,8 @@ impl Design {
 /// the sum is hardest: with hundreds of faces it may be refused. [`Objective`] gives the cost of
 /// the opponents.
 pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Result<Design> {
-    let (die, rest) = first_and_rest(constraints, objective)?;
-    let value = rest.value;
-    Ok(Design { die, value })
+    let OptimalDice { best, .. } = optimal_dice(constraints, objective)?;
+    Ok(best)
 }
 
 /// Every die that does as well as that of [`optimize_faces`], lazily, in ascending order.
@@ -88,56 +86,41 @@ pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Resul
 /// As for [`optimize_faces`], which is also the cost of this call. The search for each further
 /// die has the limits afresh. If it goes past them, the iterator yields that error and ends.
 pub fn optimal_dice(constraints: &Constraints, objective: &Objective) -> Result<OptimalDice> {
-    let (first, mut dice) = first_and_rest(constraints, objective)?;
-    dice.first = Some(first);
-    Ok(dice)
-}
-
-fn first_and_rest(constraints: &Constraints, objective: &Objective) -> Result<(Die, OptimalDice)> {
     budget::question(constraints.limits, || {
         let blanks = constraints.blanks()?;
-        let faces = blanks.count + blanks.fixed.len() as u64;
-        (manual::hold(cost!(faces, 24)))
-            .and_then(|()| budget::spend(cost!(faces, 20)))
+        let faces = blanks.faces + blanks.fixed.len() as u64;
+        let _die = budget::spend(cost!(faces, 20))
+            .and_then(|()| Held::new(cost!(faces, 24)))
             .map_err(|error| error.context(format_args!("a die of {faces} faces")))?;
-        let scores = manual::scratch(|| objective.scores(&blanks))?;
-        manual::hold(scores.bytes())?;
-        let solution = Problem::new(&blanks, &scores)
-            .and_then(|problem| problem.map_or(Ok(None), |problem| solve(&problem)))
-            .map_err(|error| error.context("the search for the best faces"))?;
-        let (first, fillings) = solution.ok_or_else(|| constraints.unreachable_sum(""))?;
-        let first = with_fixed(first, &blanks.fixed)?;
-        let rest = OptimalDice {
-            value: scores.mean(first.faces())?,
-            first: None,
-            fixed: blanks.fixed,
-            fillings: Some(fillings),
+        let scores = objective.scores(&blanks)?;
+        let solution = solve(blanks, &scores);
+        let solution = solution.map_err(|error| error.context("the search for the best faces"))?;
+        let (die, rest) = solution.ok_or_else(|| constraints.unreachable_sum(""))?;
+        let value = scores.mean(die.faces())?;
+        Ok(OptimalDice {
+            best: Design { die, value },
+            has_started: false,
+            rest: Some(rest),
             limits: constraints.limits,
-        };
-        Ok((first, rest))
+        })
     })
-}
-
-fn with_fixed(filling: Vec<i64>, fixed: &[i64]) -> Result<Die> {
-    Die::from_faces(filling.into_iter().chain(fixed.iter().copied()))
 }
 
 /// An iterator over equally good dice. [`optimal_dice`] has an example.
 #[derive(Clone)]
 #[must_use]
 pub struct OptimalDice {
-    value: Fraction,
-    first: Option<Die>,
-    fixed: Vec<i64>,
+    best: Design,
+    has_started: bool,
     /// `None` after the last die or an error.
-    fillings: Option<Box<dyn Fillings>>,
+    rest: Option<Box<dyn DieSource>>,
     limits: Option<Limits>,
 }
 
 impl OptimalDice {
     /// The value that all these dice share. [`optimal_dice`] has an example.
     pub fn value(&self) -> &Fraction {
-        &self.value
+        &self.best.value
     }
 }
 
@@ -145,18 +128,13 @@ impl Iterator for OptimalDice {
     type Item = Result<Die>;
 
     fn next(&mut self) -> Option<Result<Die>> {
-        if let Some(first) = self.first.take() {
-            return Some(Ok(first));
+        if !std::mem::replace(&mut self.has_started, true) {
+            return Some(Ok(self.best.die.clone()));
         }
-        let mut fillings = self.fillings.take()?;
-        let next = budget::question(self.limits, || fillings.advance());
-        Some(match next.transpose()? {
-            Ok(filling) => {
-                self.fillings = Some(fillings);
-                with_fixed(filling, &self.fixed)
-            }
-            Err(error) => Err(error.context("the search for the next optimal die")),
-        })
+        let mut rest = self.rest.take()?;
+        let next = budget::question(self.limits, || rest.advance()).transpose()?;
+        self.rest = next.is_ok().then_some(rest);
+        Some(next.map_err(|error| error.context("the search for the next optimal die")))
     }
 }
 
@@ -165,6 +143,6 @@ impl FusedIterator for OptimalDice {}
 impl fmt::Debug for OptimalDice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("OptimalDice");
-        fields.field("value", &self.value).finish_non_exhaustive()
+        fields.field("value", self.value()).finish_non_exhaustive()
     }
 }

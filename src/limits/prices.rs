@@ -63,3 +63,19 @@ pub(crate) fn hashed(len: u64) -> u64 {
 
 /// Working out and storing one edge of a pool's trellis.
 pub(crate) const EDGE: u64 = 200;
+
+/// A product with a word, and a sum, in the narrowest `Natural` of `width` words.
+pub(crate) fn natural_steps(width: usize) -> u64 {
+    match width {
+        0..=2 => width as u64 + 1,
+        _ => cost!(width, 2).saturating_add(ALLOCATION),
+    }
+}
+
+/// The bytes of the narrowest `Natural` of `width` words.
+pub(crate) fn natural_bytes(width: usize) -> u64 {
+    match width {
+        0..=2 => cost!(width, 8),
+        _ => big_bytes(width),
+    }
+}

@@ -4,8 +4,9 @@ mod runs;
 
 use std::iter::repeat_n;
 
-use self::runs::Dealer;
-use crate::limits::{budget, cost, manual};
+use self::runs::{Failures, first_runs};
+use super::constraints::check_faces;
+use crate::limits::{Held, budget, cost};
 use crate::{Die, Error, Fraction, Limits, Result};
 
 /// The search for dice that beat each other in a circle, with the weakest link as strong as
@@ -33,20 +34,19 @@ pub struct CircleSearch {
 impl CircleSearch {
     /// A circle of `dice` dice with `faces` faces each. See [`CircleSearch`] for an example.
     pub fn new(dice: u32, faces: u32) -> Self {
+        let limits = None;
         CircleSearch {
             dice,
             faces,
-            limits: None,
+            limits,
         }
     }
 
     /// Sets the limits of the search, as [`Constraints::limits`](super::Constraints::limits)
     /// does in its example.
     pub fn limits(self, limits: Limits) -> Self {
-        CircleSearch {
-            limits: Some(limits),
-            ..self
-        }
+        let limits = Some(limits);
+        CircleSearch { limits, ..self }
     }
 
     /// The circle whose least chance of one die rolling strictly higher than the next is the
@@ -75,24 +75,22 @@ impl CircleSearch {
                 "a circle needs at least 3 dice, not {dice}"
             )));
         }
-        if faces == 0 {
-            return Err(Error::invalid_input("a die needs at least one face, not 0"));
-        }
+        check_faces(faces)?;
         budget::question(self.limits, || self.search())
             .map_err(|error| error.context(format_args!("a circle of {dice} d{faces}")))
     }
 
     fn search(&self) -> Result<Circle> {
         let (dice, faces) = (self.dice as usize, u64::from(self.faces));
-        manual::hold(cost!(dice, faces + 8, 24))?;
+        let _dice = Held::new(cost!(dice, faces + 8, 24))?;
         budget::spend(cost!(dice, faces + 8, 10))?;
-        let mut dealer = Dealer::new(dice, faces);
+        let mut failures = Failures::default();
         // Allowing every loss, the dice can simply be stacked.
         let (mut losses, mut runs) = (faces * faces, vec![faces; dice]);
         let mut fewest_possible = 0;
         while fewest_possible < losses {
             let middle = fewest_possible.midpoint(losses);
-            match dealer.deal(middle)? {
+            match first_runs(dice, faces, middle, &mut failures)? {
                 Some(found) => (losses, runs) = (middle, found),
                 None => fewest_possible = middle + 1,
             }

@@ -1,77 +1,70 @@
 //! Deciding whether a circle of dice exists in which no link loses too often.
 //!
 //! Breaking a tie never costs a win, so a circle is just an order of all its faces, and a *loss*
-//! is a pair of faces in which a die is below the die that it should beat, its *prey*.
+//! is a pair of faces in which a die is below the die that it should beat, its *target*.
 //!
 //! **It is enough to deal faces in runs round the circle**, lowest first: some to one die, then
-//! some to the die that preys on it, and so on. Two adjacent faces of dice that are not neighbours
-//! can be swapped freely, and swapping a face with one of its prey just above it saves a loss. Take
-//! an order that no such swaps improve. In it, a face below one of its prey is held there by a
+//! some to the die that should beat it, and so on. Two adjacent faces of dice that are not neighbours
+//! can be swapped freely, and swapping a face with one of its target just above it saves a loss. Take
+//! an order that no such swaps improve. In it, a face below one of its target is held there by a
 //! rising chain of faces that goes all the way round the circle. If free swaps could bring faces of
-//! two dice to the bottom, the lowest face of each one's prey would then be above the other's,
+//! two dice to the bottom, the lowest face of each one's target would then be above the other's,
 //! which is absurd. The same holds for what is left after any number of faces. So each face is
-//! followed by one of the same die or of a neighbour, and that neighbour is not its prey.
+//! followed by one of the same die or of a neighbour, and that neighbour is not its target.
 //!
-//! The search tries the longest runs first. Each face dealt loses to all the faces that its prey
+//! The search tries the longest runs first. Each face dealt loses to all the faces that its target
 //! has left, so what remains is the same question with fewer faces and smaller allowances.
+
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
 use crate::Result;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{Held, budget, cost, prices};
 
-const STEPS_PER_LINK: u64 = 25;
-
-/// What remains to be dealt. Die `i + 1` preys on die `i`, and the first die on the last.
-struct Deal {
-    faces: Vec<u64>,
-    /// How many more losses each die can take against its prey.
-    allowances: Vec<u64>,
-    runs: Vec<u64>,
+/// What remains to be dealt, from the die whose turn it is. Each die's target is the one before.
+struct Remainder {
+    faces: VecDeque<u64>,
+    /// How many more losses each die can take against its target.
+    allowances: VecDeque<u64>,
 }
 
-impl Deal {
-    fn turn(&self) -> usize {
-        self.runs.len() % self.faces.len()
-    }
-
-    fn prey_faces(&self, die: usize) -> u64 {
-        self.faces[die.checked_sub(1).unwrap_or(self.faces.len() - 1)]
+impl Remainder {
+    fn target_faces(&self) -> u64 {
+        self.faces[self.faces.len() - 1]
     }
 
     fn longest_run(&self) -> u64 {
-        let die = self.turn();
-        let affordable = self.allowances[die].checked_div(self.prey_faces(die));
-        self.faces[die].min(affordable.unwrap_or(u64::MAX))
+        let affordable = self.allowances[0].checked_div(self.target_faces());
+        self.faces[0].min(affordable.unwrap_or(u64::MAX))
     }
 
-    fn push(&mut self, run: u64) {
-        let die = self.turn();
-        self.allowances[die] -= run * self.prey_faces(die);
-        self.faces[die] -= run;
-        self.runs.push(run);
+    fn deal(&mut self, run: u64) -> u64 {
+        self.allowances[0] -= run * self.target_faces();
+        self.faces[0] -= run;
+        self.allowances.rotate_left(1);
+        self.faces.rotate_left(1);
+        run
     }
 
-    fn pop(&mut self) -> Option<u64> {
-        let run = self.runs.pop()?;
-        let die = self.turn();
-        self.allowances[die] += run * self.prey_faces(die);
-        self.faces[die] += run;
-        Some(run)
+    fn take_back(&mut self, run: u64) {
+        self.allowances.rotate_right(1);
+        self.faces.rotate_right(1);
+        self.allowances[0] += run * self.target_faces();
+        self.faces[0] += run;
     }
 
     /// Whether no die can ever be dealt out.
     ///
-    /// While its prey has p faces left, a die has lost p times or more with each face dealt. That
+    /// While its target has p faces left, a die has lost p times or more with each face dealt. That
     /// bounds how few faces it can have left, which bounds the next die, and so on round.
     fn is_stuck(&self) -> Result<bool> {
-        let (turn, dice) = (self.turn(), self.faces.len());
-        let mut left = self.prey_faces(turn);
+        let mut left = self.target_faces();
         loop {
-            budget::spend(cost!(dice, 5))?;
+            budget::spend(cost!(self.faces.len(), 5))?;
             let before = left;
-            for die in (turn..dice).chain(0..turn) {
-                left = self.faces[die].saturating_sub(self.allowances[die] / left);
+            for (faces, allowance) in self.faces.iter().zip(&self.allowances) {
+                left = faces.saturating_sub(allowance / left);
                 if left == 0 {
                     return Ok(false);
                 }
@@ -88,7 +81,7 @@ impl Deal {
     /// product of the other two links' chances of winning.
     fn is_too_strong_for_three(&self) -> bool {
         let wins = |die: usize| {
-            let pairs = self.faces[die % 3] * self.prey_faces(die % 3);
+            let pairs = self.faces[die % 3] * self.faces[(die + 2) % 3];
             u128::from(pairs.saturating_sub(self.allowances[die % 3]))
         };
         let loses_too_little = |die: usize| {
@@ -97,91 +90,68 @@ impl Deal {
         };
         self.faces.len() == 3 && (0..3).all(loses_too_little)
     }
-
-    /// Copies the faces and allowances, starting from the die whose turn it is.
-    fn write_rotated(&self, faces: &mut [u64], allowances: &mut [u64]) {
-        for (copy, original) in [(faces, &self.faces), (allowances, &self.allowances)] {
-            copy.copy_from_slice(original);
-            copy.rotate_left(self.turn());
-        }
-    }
 }
 
-/// The search for circles of one size, with what it has learnt.
-pub(super) struct Dealer {
-    dice: usize,
-    faces: u64,
-    /// For the faces left, the allowances that are known to be too small, end to end.
-    failures: HashMap<Vec<u64>, Vec<u64>>,
-}
+/// For the faces left, the allowances that are known to be too small, end to end.
+#[derive(Default)]
+pub(super) struct Failures(HashMap<Vec<u64>, Vec<u64>>, Held);
 
-impl Dealer {
-    pub(super) fn new(dice: usize, faces: u64) -> Dealer {
-        Dealer {
-            dice,
-            faces,
-            failures: HashMap::default(),
-        }
-    }
-
-    /// The lengths of the runs of the first deal in which no link has more than `losses` losses.
-    pub(super) fn deal(&mut self, losses: u64) -> Result<Option<Vec<u64>>> {
-        let dice = self.dice;
-        budget::spend(cost!(dice, STEPS_PER_LINK))?;
-        let mut deal = Deal {
-            faces: vec![self.faces; dice],
-            allowances: vec![losses; dice],
-            runs: Vec::new(),
-        };
-        let (mut faces, mut allowances) = (vec![0; dice], vec![0; dice]);
-        loop {
-            let mut run = deal.longest_run();
-            if run == deal.faces[deal.turn()] {
-                // Once a die is dealt out, each of the others can follow its prey without a loss.
-                (0..dice).for_each(|_| deal.push(deal.longest_run()));
-                return Ok(Some(deal.runs));
-            }
-            budget::spend(cost!(dice, STEPS_PER_LINK))?;
-            if deal.is_too_strong_for_three() {
-                run = 0;
-            } else if run > 0 {
-                deal.write_rotated(&mut faces, &mut allowances);
-                if deal.is_stuck()? || self.has_failed(&faces, &allowances)? {
-                    run = 0;
-                }
-            }
-            while run == 0 {
-                let Some(tried) = deal.pop() else {
-                    return Ok(None);
-                };
-                run = tried - 1;
-                if run == 0 {
-                    deal.write_rotated(&mut faces, &mut allowances);
-                    self.record_failure(&faces, &allowances)?;
-                }
-            }
-            deal.push(run);
-        }
-    }
-
-    fn has_failed(&self, faces: &[u64], allowances: &[u64]) -> Result<bool> {
-        let known = self.failures.get(faces).map_or(&[][..], Vec::as_slice);
-        let mut newest_first = known.chunks_exact(self.dice).rev();
+impl Failures {
+    fn cover(&self, rest: &mut Remainder) -> Result<bool> {
+        let (faces, allowances) = (
+            rest.faces.make_contiguous(),
+            rest.allowances.make_contiguous(),
+        );
+        let known = self.0.get(faces).map_or(&[][..], Vec::as_slice);
+        let mut newest_first = known.chunks_exact(faces.len()).rev();
         let found = newest_first.position(|failed| is_within(allowances, failed));
-        budget::spend(cost!(found.map_or(known.len(), |at| at * self.dice)))?;
+        budget::spend(cost!(found.map_or(known.len(), |at| at * faces.len())))?;
         Ok(found.is_some())
     }
 
-    fn record_failure(&mut self, faces: &[u64], allowances: &[u64]) -> Result<()> {
-        budget::spend(cost!(self.dice, STEPS_PER_LINK, 2))?;
-        manual::hold(cost!(self.dice, 16))?;
-        if let Some(known) = self.failures.get_mut(faces) {
-            known.extend_from_slice(allowances);
-        } else {
-            manual::hold(cost!(self.dice, 8) + 160)?;
-            self.failures.insert(faces.to_vec(), allowances.to_vec());
+    fn record(&mut self, rest: &Remainder) -> Result<()> {
+        let dice = rest.faces.len();
+        budget::spend(cost!(dice, 2 * prices::LOOKUP))?;
+        let known = self.0.entry(rest.faces.clone().into()).or_default();
+        let key_bytes = cost!(known.is_empty(), 8 * dice + 160);
+        known.extend(&rest.allowances);
+        self.1.grow(cost!(dice, 16) + key_bytes)
+    }
+}
+
+/// The lengths of the runs of the first deal in which no link has more than `losses` losses.
+pub(super) fn first_runs(
+    dice: usize,
+    faces: u64,
+    losses: u64,
+    failures: &mut Failures,
+) -> Result<Option<Vec<u64>>> {
+    let (faces, allowances) = (vec![faces; dice].into(), vec![losses; dice].into());
+    let (mut rest, mut runs) = (Remainder { faces, allowances }, Vec::new());
+    loop {
+        budget::spend(cost!(dice, prices::LOOKUP))?;
+        let mut run = rest.longest_run();
+        if run == rest.faces[0] {
+            // Once a die is dealt out, each of the others can follow its target without a loss.
+            runs.extend((0..dice).map(|_| rest.deal(rest.longest_run())));
+            return Ok(Some(runs));
         }
-        Ok(())
+        if run > 0
+            && (rest.is_too_strong_for_three() || rest.is_stuck()? || failures.cover(&mut rest)?)
+        {
+            run = 0;
+        }
+        while run == 0 {
+            let Some(tried) = runs.pop() else {
+                return Ok(None);
+            };
+            rest.take_back(tried);
+            run = tried - 1;
+            if run == 0 {
+                failures.record(&rest)?;
+            }
+        }
+        runs.push(rest.deal(run));
     }
 }
 
@@ -208,13 +178,8 @@ mod tests {
     }
 
     fn is_ruled_out(faces: [u64; 3], allowances: [u64; 3]) -> bool {
-        let (faces, allowances, runs) = (faces.into(), allowances.into(), Vec::new());
-        Deal {
-            faces,
-            allowances,
-            runs,
-        }
-        .is_too_strong_for_three()
+        let (faces, allowances) = (faces.into(), allowances.into());
+        Remainder { faces, allowances }.is_too_strong_for_three()
     }
 
     #[test]

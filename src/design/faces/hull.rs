@@ -4,10 +4,10 @@
 //! at most k times its height at s / k. The search needs the hull of the values from each span on.
 //! All of these share one tree, in which a corner's parent is the next corner of its own hull.
 
-use super::problem::{Goal, Span, natural, times};
+use super::knapsack::{Goal, Span, natural, times};
 use crate::kernel::Natural;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Corner<N> {
     value: u64,
     score: N,
@@ -20,7 +20,7 @@ struct Corner<N> {
     depth: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Hulls<N> {
     /// Highest value first.
     corners: Vec<Corner<N>>,

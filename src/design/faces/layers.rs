@@ -5,65 +5,42 @@
 //! keeps only the least score that each remainder is asked for. A pass back then gives each its
 //! best score, exactly so whenever that is enough.
 
-use super::problem::{Goal, Problem};
+use super::knapsack::Goal;
 use super::search::Search;
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{budget, cost, manual};
-
-/// Sorting a goal into its layer, and finding it there again.
-const STEPS_PER_GOAL: u64 = 100;
+use crate::limits::{Held, budget, cost, prices};
 
 /// For each span, the goals that may be left for it and later spans, sorted by their faces and
 /// sums. Each has its best score if that meets it.
-#[derive(Clone, Debug)]
-pub(super) struct Layers<N>(Vec<Vec<(Goal<N>, Option<N>)>>);
+#[derive(Clone)]
+pub(super) struct Layers<N>(Vec<Vec<(Goal<N>, Option<N>)>>, Held);
 
 fn place<N>(goal: &Goal<N>) -> (u64, u128, u128) {
     (goal.faces, goal.least_sum, goal.most_sum)
 }
 
 impl<N: Natural> Layers<N> {
-    pub(super) fn empty() -> Self {
-        Layers(Vec::new())
-    }
-
-    /// The layers below the whole die's `goal`.
+    /// The layers below the whole die's tightened `goal`.
     pub(super) fn new(search: &Search<N>, goal: Goal<N>) -> Result<Self> {
-        budget::spend(cost!(search.problem.spans.len(), 30))?;
-        let mut layers = Layers(vec![Vec::new(); search.problem.spans.len() + 1]);
-        if search.allows(0, &goal)? {
-            layers.0[0].push((search.problem.tightened(0, goal), None));
-            layers.spread(search)?;
-            layers.score(search)?;
-        }
-        Ok(layers)
-    }
-
-    fn bytes_per_goal(problem: &Problem) -> u64 {
-        size_of::<(Goal<N>, Option<N>)>() as u64 + 2 * problem.number_cost().1
-    }
-
-    pub(super) fn bytes(&self, problem: &Problem) -> u64 {
-        let goals: usize = self.0.iter().map(Vec::len).sum();
-        cost!(goals, Self::bytes_per_goal(problem))
-    }
-
-    fn spread(&mut self, search: &Search<N>) -> Result<()> {
-        let bytes = Self::bytes_per_goal(&search.problem);
-        for index in 0..search.problem.spans.len() {
+        let (spans, number_bytes) = (search.problem.spans.len(), search.problem.number_cost().1);
+        let bytes = size_of::<(Goal<N>, Option<N>)>() as u64 + 2 * number_bytes;
+        budget::spend(cost!(spans, prices::LOOKUP))?;
+        let first = search.allows(0, &goal)?.then_some((goal, None));
+        let mut layers = Layers(vec![Vec::from_iter(first)], Held::default());
+        for index in 0..spans {
             let mut next = Vec::new();
-            for (goal, _) in self.0[index].iter().filter(|entry| entry.0.faces > 0) {
+            for (goal, _) in layers.0[index].iter().filter(|entry| entry.0.faces > 0) {
                 each_rest(search, index, goal, |_, rest| next.push((rest, None)))?;
                 budget::check_memory(cost!(next.len(), bytes, 2))?;
             }
             next.sort_unstable_by(|(a, _), (b, _)| (place(a), &a.score).cmp(&(place(b), &b.score)));
             next.dedup_by_key(|entry| place(&entry.0));
             next.shrink_to_fit();
-            manual::hold(cost!(next.len(), bytes))?;
-            self.0[index + 1] = next;
+            layers.1.grow(cost!(next.len(), bytes))?;
+            layers.0.push(next);
         }
-        Ok(())
+        layers.score(search).map(|()| layers)
     }
 
     fn score(&mut self, search: &Search<N>) -> Result<()> {
@@ -113,7 +90,7 @@ fn each_rest<N: Natural>(
         if let Some(rest) = goal.after(count, span.sums(count), &search.scores[index])
             && search.allows(index + 1, &rest)?
         {
-            budget::spend(STEPS_PER_GOAL)?;
+            budget::spend(4 * prices::LOOKUP)?;
             visit(count, search.problem.tightened(index + 1, rest));
         }
     }

@@ -5,90 +5,83 @@
 //! on. Fixed faces add the same copies to every die and leave the order alone. The search vouches
 //! for each choice before it is made, so the listing never meets a dead end.
 
-use super::Fillings;
-use super::problem::{Goal, Span};
+use super::DieSource;
+use super::knapsack::{Goal, Span};
 use super::search::Search;
-use crate::Result;
 use crate::kernel::Natural;
 use crate::limits::{budget, cost};
+use crate::{Die, Result};
 
-/// `count` faces show `value`, which is in span `index`.
-#[derive(Clone, Debug)]
+/// `count` faces show `value`, which is in span `index`, towards `goal`.
+#[derive(Clone)]
 struct Choice<N> {
     index: usize,
     value: u64,
     count: u64,
-    before: Goal<N>,
-    after: Goal<N>,
+    goal: Goal<N>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Listing<N> {
     search: Search<N>,
-    /// The goal of the whole die, until the first die is built.
-    unstarted: Option<Goal<N>>,
     /// The latest die.
     choices: Vec<Choice<N>>,
+    /// What the choices leave to do.
+    goal: Goal<N>,
 }
 
 impl<N: Natural> Listing<N> {
     pub(super) fn new(search: Search<N>, best: N) -> Self {
         Listing {
-            unstarted: Some(search.problem.goal(best)),
+            goal: search.problem.goal(best),
             search,
             choices: Vec::new(),
         }
     }
 
-    /// Takes back choices until one has an alternative, and gives that.
-    fn next_alternative(&mut self) -> Result<Option<Choice<N>>> {
+    /// Takes back choices until one has an alternative, and makes that.
+    fn backtrack(&mut self) -> Result<bool> {
+        self.search.make_room();
         while let Some(last) = self.choices.pop() {
-            let (index, value, goal) = (last.index, last.value, &last.before);
-            let alternative = match self.most_copies(index, value, last.count - 1, goal)? {
-                None => self.first_choice(index, self.above(index, value), goal)?,
-                fewer => fewer,
-            };
-            if alternative.is_some() {
-                return Ok(alternative);
+            let (index, value) = (last.index, last.value);
+            self.goal = last.goal;
+            if self.choose_copies(index, value, last.count - 1)?
+                || self.choose(index, self.above(index, value))?
+            {
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// What is left of span `index` above `value`.
     fn above(&self, index: usize, value: u64) -> Option<Span> {
         let span = self.search.problem.spans[index];
-        (value < span.high).then(|| Span {
-            low: value + 1,
-            ..span
-        })
+        let low = value.checked_add(1).filter(|&low| low <= span.high)?;
+        Some(Span { low, ..span })
     }
 
-    /// The first choice towards `goal`, within `part` of span `index` or in a later span.
-    fn first_choice(
-        &mut self,
-        mut index: usize,
-        mut part: Option<Span>,
-        goal: &Goal<N>,
-    ) -> Result<Option<Choice<N>>> {
+    /// Makes the first choice within `part` of span `index` or in a later span, if there is one.
+    fn choose(&mut self, mut index: usize, mut part: Option<Span>) -> Result<bool> {
         loop {
             if let Some(part) = part
-                && let Some(value) = self.lowest_value(index, part, goal)?
+                && let Some(value) = self.lowest_value(index, part)?
             {
-                let most = (self.search).most_faces(index, part.only(value), goal)?;
-                return self.most_copies(index, value, most, goal);
+                let most = (self.search).most_faces(index, part.only(value), &self.goal)?;
+                return self.choose_copies(index, value, most);
             }
             index += 1;
-            if !self.search.allows(index, goal)? {
-                return Ok(None);
+            if !self.search.allows(index, &self.goal)? {
+                return Ok(false);
             }
             part = Some(self.search.problem.spans[index]);
         }
     }
 
     /// The lowest value in `part` that can be the next face, found by bisection.
-    fn lowest_value(&mut self, index: usize, part: Span, goal: &Goal<N>) -> Result<Option<u64>> {
-        let mut starts_by = |ceiling| self.can_fill(index, part, Some(ceiling), goal);
+    fn lowest_value(&mut self, index: usize, part: Span) -> Result<Option<u64>> {
+        let goal = self.goal.clone();
+        let mut starts_by = |ceiling| self.can_fill(index, part, Some(ceiling), &goal);
         let (mut too_low, mut enough) = (part.low, part.high);
         if starts_by(too_low)? {
             return Ok(Some(too_low));
@@ -106,35 +99,29 @@ impl<N: Natural> Listing<N> {
         Ok(Some(enough))
     }
 
-    /// The choice with the most copies of `value`, from 1 to `most`, that higher faces complete.
-    fn most_copies(
-        &mut self,
-        index: usize,
-        value: u64,
-        most: u64,
-        goal: &Goal<N>,
-    ) -> Result<Option<Choice<N>>> {
+    /// Chooses the most copies of `value`, from 1 to `most`, that higher faces complete.
+    fn choose_copies(&mut self, index: usize, value: u64, most: u64) -> Result<bool> {
         let only = self.search.problem.spans[index].only(value);
         for count in (1..=most).rev() {
-            let Some(after) = goal.after(count, only.sums(count), &self.search.scores[index])
-            else {
-                continue;
-            };
+            let after = (self.goal).after(count, only.sums(count), &self.search.scores[index]);
+            let Some(after) = after else { continue };
             let is_completed = match self.above(index, value) {
                 Some(part) => self.can_fill(index, part, None, &after)?,
                 None => (self.search.reach(index + 1, after.clone())?).is_some(),
             };
             if is_completed {
-                return Ok(Some(Choice {
+                budget::check_memory(cost!(self.choices.len(), size_of::<Choice<N>>(), 2))?;
+                let goal = std::mem::replace(&mut self.goal, after);
+                self.choices.push(Choice {
                     index,
                     value,
                     count,
-                    before: goal.clone(),
-                    after,
-                }));
+                    goal,
+                });
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Whether faces in `part` of span `index` and in later spans can meet the goal. With a
@@ -169,31 +156,21 @@ impl<N: Natural> Listing<N> {
     }
 }
 
-impl<N: Natural> Fillings for Listing<N> {
-    fn advance(&mut self) -> Result<Option<Vec<i64>>> {
-        let mut next = match self.unstarted.take() {
-            Some(goal) => self.first_choice(0, Some(self.search.problem.spans[0]), &goal)?,
-            None => {
-                self.search.make_room();
-                self.next_alternative()?
-            }
+impl<N: Natural> DieSource for Listing<N> {
+    fn advance(&mut self) -> Result<Option<Die>> {
+        let mut has_die = match self.goal.faces {
+            0 => self.backtrack()?,
+            _ => self.choose(0, Some(self.search.problem.spans[0]))?,
         };
-        while let Some(choice) = next.take() {
-            if choice.after.faces > 0 {
-                let part = self.above(choice.index, choice.value);
-                next = self.first_choice(choice.index, part, &choice.after)?;
-                debug_assert!(next.is_some());
-            }
-            budget::check_memory(cost!(self.choices.len(), size_of::<Choice<N>>(), 2))?;
-            self.choices.push(choice);
+        while has_die && self.goal.faces > 0 {
+            let Choice { index, value, .. } = self.choices[self.choices.len() - 1];
+            has_die = self.choose(index, self.above(index, value))?;
         }
-        let problem = &self.search.problem;
-        let copies = |c: &Choice<N>| std::iter::repeat_n(problem.face(c.value), c.count as usize);
-        let faces: Vec<_> = self.choices.iter().flat_map(copies).collect();
-        Ok((!faces.is_empty()).then_some(faces))
+        let copies = self.choices.iter().map(|c| (c.value, c.count));
+        has_die.then(|| self.search.problem.die(copies)).transpose()
     }
 
-    fn boxed_clone(&self) -> Box<dyn Fillings> {
+    fn boxed_clone(&self) -> Box<dyn DieSource> {
         Box::new(self.clone())
     }
 }

@@ -5,32 +5,25 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::hull::Hulls;
+use super::knapsack::{Goal, Knapsack, Span};
+use super::lagrangian::Lagrangian;
 use super::layers::Layers;
-use super::prices::Prices;
-use super::problem::{Goal, Problem, Span};
 use super::table::Table;
 use crate::Result;
 use crate::kernel::Natural;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{Held, budget, cost, prices};
 
-/// A lookup in a large hash table misses the cache.
-const STEPS_PER_RECALL: u64 = 150;
-
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Bounds<N> {
-    Relaxed(Hulls<N>, Prices<N>),
+    Relaxed(Hulls<N>, Lagrangian<N>),
     Table(Table<N>),
 }
 
 /// The first span, the number of faces, and their least and most sum.
 type Key = (usize, u64, u128, u128);
 
-/// What is known of the best score for a key.
-#[derive(Clone, Debug)]
-struct Known<N> {
-    reached: Option<N>,
-    missed: Option<N>,
-}
+/// What is known of the best score for a key: a score that is reached, and one that is not.
+type Known<N> = (Option<N>, Option<N>);
 
 /// A span that is being given `count` faces.
 struct Branch<N> {
@@ -39,53 +32,50 @@ struct Branch<N> {
     count: u64,
 }
 
-#[derive(Clone, Debug)]
+type Path<N> = Vec<Branch<N>>;
+
+#[derive(Clone)]
 pub(super) struct Search<N> {
-    pub(super) problem: Problem,
+    pub(super) problem: Knapsack,
     pub(super) scores: Vec<N>,
     bounds: Bounds<N>,
     known: HashMap<Key, Known<N>>,
-    layers: Layers<N>,
+    layers: Option<Layers<N>>,
     steps_per_bound: u64,
     bytes_per_key: u64,
+    _held: Held,
 }
 
 impl<N: Natural> Search<N> {
-    pub(super) fn by_bounds(problem: &Problem) -> Result<Self> {
-        let (steps, bytes) = problem.number_cost();
-        budget::spend(cost!(problem.spans.len(), 16 * steps + 50))?;
-        manual::hold(cost!(problem.spans.len(), 6 * bytes + 200))?;
+    /// With `by_table`, each of the problem's spans must be a single value.
+    pub(super) fn new(problem: Knapsack, by_table: bool) -> Result<Self> {
+        let ((steps, bytes), spans) = (problem.number_cost(), problem.spans.len() as u64);
+        let cost = match by_table {
+            true => Table::<N>::cost(&problem),
+            false => (cost!(spans, 16 * steps + 50), cost!(spans, 6 * bytes + 200)),
+        };
+        budget::spend(cost.0)?;
+        let _held = Held::new(cost.1)?;
         let scores: Vec<_> = problem.scores.iter().map(N::from_big).collect();
-        let prices = Prices::new(problem, &scores)?;
-        let bounds = Bounds::Relaxed(Hulls::new(&problem.spans, &scores), prices);
-        Ok(Search::new(problem.clone(), scores, bounds))
-    }
-
-    pub(super) fn by_table(problem: &Problem) -> Result<Self> {
-        let (steps, bytes) = Table::<N>::cost(problem);
-        budget::spend(steps)?;
-        manual::hold(bytes)?;
-        let problem = problem.in_single_values();
-        let scores: Vec<_> = problem.scores.iter().map(N::from_big).collect();
-        let bounds = Bounds::Table(Table::new(&problem, &scores));
-        Ok(Search::new(problem, scores, bounds))
-    }
-
-    fn new(problem: Problem, scores: Vec<N>, bounds: Bounds<N>) -> Self {
-        let (steps, bytes) = problem.number_cost();
+        let bounds = if by_table {
+            Bounds::Table(Table::new(&problem, &scores))
+        } else {
+            let lagrangian = Lagrangian::new(&problem, &scores)?;
+            Bounds::Relaxed(Hulls::new(&problem.spans, &scores), lagrangian)
+        };
         // With limited repeats, finding the reach of the sum takes two binary searches.
-        let reach_steps =
-            u64::from(problem.limits_repeats()) * 3 * (scores.len() as u64).bit_length();
-        Search {
+        let reach_steps = u64::from(problem.limits_repeats()) * 3 * spans.bit_length();
+        Ok(Search {
             problem,
             scores,
             bounds,
             known: HashMap::default(),
+            layers: None,
             steps_per_bound: 6 * steps + 25 + reach_steps,
-            layers: Layers::empty(),
             // A hash table that is growing holds up to three and a half slots for each key.
             bytes_per_key: 4 * size_of::<(Key, Known<N>)>() as u64 + 2 * bytes,
-        }
+            _held,
+        })
     }
 
     /// The best score of the whole die, or `None` if no die has the sum.
@@ -101,11 +91,8 @@ impl<N: Natural> Search<N> {
         // Asking for one more often ends the search at once, and bisecting bounds its length.
         let mut bisects = false;
         while &best + 1u8 < missed {
-            let score = if bisects {
-                (&best + &missed) >> 1
-            } else {
-                &best + 1u8
-            };
+            let other = if bisects { &missed } else { &(&best + 2u8) };
+            let score = (&best + other) >> 1;
             match probe(&score)? {
                 Some(reached) => best = reached,
                 None => missed = score,
@@ -119,21 +106,16 @@ impl<N: Natural> Search<N> {
     pub(super) fn best_breadth_first(&mut self) -> Result<Option<N>> {
         let bound = self.score_out_of_bounds()?;
         let found = descend(bound, 2, |score| {
-            let goal = self
-                .problem
-                .tightened(0, self.problem.goal(N::from_big(score)));
-            let layers = manual::scratch(|| Layers::new(self, goal.clone()))?;
-            Ok(layers
-                .verdict(0, &goal)
-                .flatten()
-                .map(|best| (best, layers)))
+            let goal = self.problem.goal(N::from_big(score));
+            let goal = self.problem.tightened(0, goal);
+            let layers = Layers::new(self, goal.clone())?;
+            let best = layers.verdict(0, &goal).flatten();
+            Ok(best.map(|best| (best, layers)))
         })?;
-        let Some(((best, layers), _)) = found else {
-            return Ok(None);
-        };
-        manual::hold(layers.bytes(&self.problem))?;
-        self.layers = layers;
-        Ok(Some(best))
+        Ok(found.map(|((best, layers), _)| {
+            self.layers = Some(layers);
+            best
+        }))
     }
 
     /// About the least score of the whole die that the bounds rule out.
@@ -161,7 +143,7 @@ impl<N: Natural> Search<N> {
             return Ok(false);
         }
         Ok(match &self.bounds {
-            Bounds::Relaxed(hulls, prices) => prices.allow(first, goal) && hulls.allow(first, goal),
+            Bounds::Relaxed(hulls, dual) => dual.allow(first, goal) && hulls.allow(first, goal),
             Bounds::Table(table) => table.allow(first, goal),
         })
     }
@@ -188,12 +170,16 @@ impl<N: Natural> Search<N> {
         let mut next = Some((first, goal));
         loop {
             if let Some((first, goal)) = next
-                && let Some(score) = self.enter(first, goal, &mut path)?
+                && let Some(mut score) = self.enter(first, goal, &mut path)?
             {
-                return self.record_success(path, score).map(Some);
+                for Branch { key, count, .. } in path.into_iter().rev() {
+                    score.add_product(&self.scores[key.0], &count.into());
+                    self.known.entry(key).or_default().0 = Some(score.clone());
+                }
+                return Ok(Some(score));
             }
             while let Some(spent) = path.pop_if(|branch| branch.count == 0) {
-                self.entry(spent.key)?.missed = Some(spent.goal.score);
+                self.known.entry(spent.key).or_default().1 = Some(spent.goal.score);
             }
             let Some(branch) = path.last_mut() else {
                 return Ok(None);
@@ -207,12 +193,7 @@ impl<N: Natural> Search<N> {
     }
 
     /// Gives a score that is known to meet the goal, or adds a branch, or finds it hopeless.
-    fn enter(
-        &self,
-        mut first: usize,
-        goal: Goal<N>,
-        path: &mut Vec<Branch<N>>,
-    ) -> Result<Option<N>> {
+    fn enter(&self, mut first: usize, goal: Goal<N>, path: &mut Path<N>) -> Result<Option<N>> {
         let most = loop {
             if !self.allows(first, &goal)? {
                 return Ok(None);
@@ -226,12 +207,13 @@ impl<N: Natural> Search<N> {
             }
         };
         let tight = self.problem.tightened(first, goal.clone());
-        budget::spend(STEPS_PER_RECALL)?;
-        if let Some(verdict) = self.layers.verdict(first, &tight) {
+        // The key is looked up here and stored later, and a large table misses the cache.
+        budget::spend(12 * prices::LOOKUP)?;
+        if let Some(verdict) = (self.layers.as_ref()).and_then(|l| l.verdict(first, &tight)) {
             return Ok(verdict);
         }
         let key = (first, tight.faces, tight.least_sum, tight.most_sum);
-        if let Some(Known { reached, missed }) = self.known.get(&key) {
+        if let Some((reached, missed)) = self.known.get(&key) {
             if reached.as_ref().is_some_and(|score| *score >= goal.score) {
                 return Ok(reached.clone());
             }
@@ -243,22 +225,6 @@ impl<N: Natural> Search<N> {
         let count = most + 1;
         path.push(Branch { key, goal, count });
         Ok(None)
-    }
-
-    fn record_success(&mut self, path: Vec<Branch<N>>, mut score: N) -> Result<N> {
-        for Branch { key, count, .. } in path.into_iter().rev() {
-            score.add_product(&self.scores[key.0], &count.into());
-            self.entry(key)?.reached = Some(score.clone());
-        }
-        Ok(score)
-    }
-
-    fn entry(&mut self, key: Key) -> Result<&mut Known<N>> {
-        budget::spend(STEPS_PER_RECALL)?;
-        Ok(self.known.entry(key).or_insert(Known {
-            reached: None,
-            missed: None,
-        }))
     }
 
     /// Forgets what it has learnt if that crowds the memory, so that a long listing can go on.

@@ -4,11 +4,11 @@
 //! is kept: it is exact for the whole die, and an upper bound for any later start. With limited
 //! repeats there is a table for each value.
 
-use super::problem::{Goal, Problem, Span};
+use super::knapsack::{Goal, Knapsack, Span};
 use crate::kernel::Natural;
-use crate::limits::cost;
+use crate::limits::{cost, total_cost};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Table<N> {
     /// At `faces * columns + most_sum`, one more than the best score, or 0 if there is no way.
     /// The least sum is always as far below the most as it is for the whole die.
@@ -18,27 +18,23 @@ pub(super) struct Table<N> {
 
 impl<N: Natural> Table<N> {
     /// The predicted steps and bytes.
-    pub(super) fn cost(problem: &Problem) -> (u64, u64) {
-        let capacities = problem.spans.iter().map(Span::capacity);
-        let values = problem.value_count();
+    pub(super) fn cost(problem: &Knapsack) -> (u64, u64) {
+        let ((steps, bytes), values) = (problem.number_cost(), problem.value_count());
         let cells = cost!(problem.faces + 1, problem.most_sum + 1);
-        let (steps, bytes) = problem.number_cost();
+        let capacity = total_cost(problem.spans.iter().map(Span::capacity));
         let (passes, layers) = match problem.limits_repeats() {
             true => (
-                capacities.fold(cost!(values, 2), u64::saturating_add),
-                values,
+                total_cost([capacity, values, values]),
+                values.saturating_add(1),
             ),
-            false => (values, 0),
+            false => (values, 1),
         };
-        (
-            cost!(cells, passes, steps).div_ceil(2),
-            cost!(cells, layers.saturating_add(1), bytes)
-                .saturating_add(cost!(values, bytes + 128)),
-        )
+        let bytes = total_cost([cost!(cells, layers, bytes), cost!(values, bytes + 128)]);
+        (cost!(cells, passes, steps).div_ceil(2), bytes)
     }
 
     /// Each of the problem's spans must be a single value.
-    pub(super) fn new(problem: &Problem, scores: &[N]) -> Self {
+    pub(super) fn new(problem: &Knapsack, scores: &[N]) -> Self {
         let (faces, columns) = (problem.faces as usize, problem.most_sum as usize + 1);
         let mut table = vec![N::zero(); (faces + 1) * columns];
         table[..columns - problem.least_sum as usize].fill(N::one());
@@ -48,11 +44,8 @@ impl<N: Natural> Table<N> {
                 let (fewer, rest) = table.split_at_mut(row * columns);
                 let shift = cost!(count, span.low).min(columns as u64) as usize;
                 let from = &fewer[(row - count) * columns..];
-                improve(
-                    &mut rest[shift..columns],
-                    from,
-                    &score.times(&(count as u64).into()),
-                );
+                let gain = score.times(&(count as u64).into());
+                improve(&mut rest[shift..columns], from, &gain);
             };
             if limits_repeats {
                 // Going down the rows, those read do not hold this value yet.

@@ -10,16 +10,13 @@ use crate::num::testing::seeded;
 
 const MOST_COMPARED: usize = 40;
 
-fn first_dice<N: Natural>(problem: &Problem, method: Method) -> Vec<Vec<i64>> {
+fn first_dice<N: Natural>(problem: &Knapsack, method: Method) -> Vec<Die> {
     let Some((first, mut rest)) = solve_by::<N>(method, problem).unwrap() else {
         return Vec::new();
     };
     let rest = std::iter::from_fn(|| rest.advance().unwrap());
-    [first]
-        .into_iter()
-        .chain(rest)
-        .take(MOST_COMPARED)
-        .collect()
+    let dice = [first].into_iter().chain(rest);
+    dice.take(MOST_COMPARED).collect()
 }
 
 /// Scores for the values from 0, in stretches of equal ones, either arbitrary or rising.
@@ -58,14 +55,14 @@ proptest! {
         if merges {
             scores.steps.dedup_by(|later, first| later.1 == first.1);
         }
-        let Some(problem) = Problem::new(&blanks, &scores).unwrap() else { return Ok(()) };
+        let problem = Knapsack::new(blanks, &scores).unwrap();
 
         let expected = first_dice::<u64>(&problem, Method::Table);
         for method in [Method::DepthFirst, Method::Layers] {
             prop_assert_eq!(&first_dice::<u64>(&problem, method), &expected);
         }
         // Layers keep stretches of values whole only when there are very many values.
-        let mut search = Search::<u64>::by_bounds(&problem).unwrap();
+        let mut search = Search::<u64>::new(problem.clone(), false).unwrap();
         let first = search.best_breadth_first().unwrap().and_then(|best| {
             Listing::new(search, best).advance().unwrap()
         });

@@ -9,16 +9,16 @@
 
 use std::collections::BTreeMap;
 
-use super::{Terms, keep};
+use super::{Polynomial, Splits};
 use crate::Result;
-use crate::limits::{budget, cost, manual};
+use crate::limits::{budget, cost};
 
 /// A target that needs more powers of 1 - x^d than this is taken not to be cyclotomic. Each fair
 /// die in a sum needs two.
 const MOST_POWERS: u64 = 256;
 /// The search recurses once for each distinct factor.
 const MOST_FACTORS: usize = 512;
-/// Targets with a greater degree for each of their terms are quicker to peel.
+/// Targets with a greater degree for each of their terms are left to backtracking.
 const MOST_DEGREE_PER_TERM: u64 = 64;
 /// Most wrong shares show a negative coefficient among this many.
 const PREVIEW_TERMS: usize = 16;
@@ -32,21 +32,24 @@ struct Factor {
     multiples: Vec<usize>,
 }
 
-/// Every ordered pair of dice whose product is `target`, or `None` if it is not cyclotomic or
-/// its series overflow.
-pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Option<Vec<[Terms; 2]>>> {
-    let Some(factors) = factors(target)? else {
-        return Ok(None);
+/// Finds every ordered pair of dice whose product is `target`. False, with none found, if it is not
+/// cyclotomic or its series overflow.
+pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -> Result<bool> {
+    let Some(factors) = &factors(target)? else {
+        return Ok(false);
     };
+    let powers = [vec![0; factors.len()], vec![0; factors.len()]];
     let mut sharing = Sharing {
-        factors: &factors,
-        powers: [vec![0; factors.len()], vec![0; factors.len()]],
+        factors,
+        powers,
         series: Vec::new(),
-        has_overflowed: false,
-        splits: Vec::new(),
+        splits,
     };
-    sharing.share(0, faces)?;
-    Ok((!sharing.has_overflowed).then_some(sharing.splits))
+    let fits = sharing.share(0, faces)?;
+    if !fits {
+        splits.0.clear();
+    }
+    Ok(fits)
 }
 
 /// Multiplies a truncated series by (1 - x^order)^power. `None` if a coefficient overflows.
@@ -65,7 +68,7 @@ fn multiply(series: &mut [i64], order: usize, power: i64) -> Option<()> {
 }
 
 /// The factors, highest order first, down to order 1 with no copies.
-fn factors(target: &Terms) -> Result<Option<Vec<Factor>>> {
+fn factors(target: &Polynomial) -> Result<Option<Vec<Factor>>> {
     let (degree, content) = (target[target.len() - 1].0, target[0].1);
     if degree > cost!(target.len(), MOST_DEGREE_PER_TERM)
         || target.iter().any(|term| !term.1.is_multiple_of(content))
@@ -73,7 +76,7 @@ fn factors(target: &Terms) -> Result<Option<Vec<Factor>>> {
         return Ok(None);
     }
     let len = 2 * degree + 2;
-    manual::hold(cost!(len, 16))?;
+    budget::check_memory(cost!(len, 16))?;
     let mut series = vec![0; len as usize];
     for &(exponent, count) in target {
         let Ok(coefficient) = i64::try_from(count / content) else {
@@ -134,13 +137,13 @@ struct Sharing<'a> {
     /// For each die and factor, the power of 1 - x^order.
     powers: [Vec<i64>; 2],
     series: Vec<i64>,
-    has_overflowed: bool,
-    splits: Vec<[Terms; 2]>,
+    splits: &'a mut Splits,
 }
 
 impl Sharing<'_> {
     /// Shares out the factors from `index` on. Each die's faces still have `spare` as a factor.
-    fn share(&mut self, index: usize, spare: [u64; 2]) -> Result<()> {
+    /// False if a series overflows.
+    fn share(&mut self, index: usize, spare: [u64; 2]) -> Result<bool> {
         let Some(factor) = self.factors.get(index) else {
             return self.multiply_out(spare);
         };
@@ -156,42 +159,42 @@ impl Sharing<'_> {
                     let implied: i64 = factor.multiples.iter().map(|&i| powers[i]).sum();
                     powers[index] = share - implied;
                 }
-                self.share(index + 1, [first_spare, second_spare])?;
+                if !self.share(index + 1, [first_spare, second_spare])? {
+                    return Ok(false);
+                }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Keeps the current share if both halves are dice. Each face is repeated `spare` times.
-    fn multiply_out(&mut self, spare: [u64; 2]) -> Result<()> {
+    fn multiply_out(&mut self, spare: [u64; 2]) -> Result<bool> {
         let mut split = [Vec::new(), Vec::new()];
-        for is_preview in [true, false] {
+        for most in [PREVIEW_TERMS, usize::MAX] {
             for (die, powers) in self.powers.iter().enumerate() {
                 let orders = self.factors.iter().map(|factor| factor.order);
                 let product = orders.zip(powers.iter().copied());
                 let degree: i64 = product.clone().map(|(d, power)| d as i64 * power).sum();
-                let len = (degree as usize + 1).min(if is_preview {
-                    PREVIEW_TERMS
-                } else {
-                    usize::MAX
-                });
+                let len = (degree as usize + 1).min(most);
                 self.series.clear();
                 self.series.resize(len, 0);
                 self.series[0] = spare[die] as i64;
                 budget::spend(cost!(powers.len(), 3) + len as u64)?;
                 for (order, power) in product.filter(|&(order, _)| order < len) {
                     budget::spend(cost!(len - order, power.unsigned_abs(), 2))?;
-                    self.has_overflowed |= multiply(&mut self.series, order, power).is_none();
+                    if multiply(&mut self.series, order, power).is_none() {
+                        return Ok(false);
+                    }
                 }
                 if self.series.iter().any(|&count| count < 0) {
-                    return Ok(());
+                    return Ok(true);
                 }
-                if !is_preview {
+                if most == usize::MAX {
                     let terms = (0..).zip(self.series.iter().map(|&count| count as u64));
                     split[die] = terms.filter(|term| term.1 > 0).collect();
                 }
             }
         }
-        keep(&mut self.splits, split)
+        self.splits.push(split).map(|()| true)
     }
 }

@@ -3,23 +3,24 @@
 //! Write a die as a polynomial, with a term x^v for each face v. The sum of two dice is then the
 //! product of their polynomials, so we want the ways to split the target into two factors with no
 //! negative coefficient. Targets made from standard dice split into known factors, which
-//! [`cyclotomic`] shares out, and [`flat`] lists the splits of a flat one directly. Any other
-//! target is taken apart face by face in [`peel`].
+//! [`cyclotomic`] shares out, and [`mixed_radix`] lists the splits of a flat one directly. Any
+//! other target is taken apart face by face in [`backtrack`].
 
+mod backtrack;
 mod cyclotomic;
-mod flat;
-mod peel;
+mod mixed_radix;
 #[cfg(test)]
 mod tests;
 
 use std::iter::repeat_n;
 
-use crate::limits::{budget, cost, manual};
-use crate::num::gcd_of_words;
+use super::constraints::check_faces;
+use crate::limits::{Held, budget, cost, prices};
+use crate::num::{Weight, gcd_of_words};
 use crate::{Die, Distribution, Error, Limits, Result};
 
 /// A polynomial with a constant term, as ascending exponents with their positive coefficients.
-type Terms = Vec<(u64, u64)>;
+type Polynomial = Vec<(u64, u64)>;
 
 /// The search for pairs of dice whose sum has given odds.
 ///
@@ -55,10 +56,8 @@ impl PairSearch {
     /// Sets the limits of the search, as [`Constraints::limits`](super::Constraints::limits)
     /// does in its example.
     pub fn limits(self, limits: Limits) -> Self {
-        PairSearch {
-            limits: Some(limits),
-            ..self
-        }
+        let limits = Some(limits);
+        PairSearch { limits, ..self }
     }
 
     /// Every pair of dice with positive faces whose sum has exactly the odds of `target`. See
@@ -80,10 +79,8 @@ impl PairSearch {
     /// d120. For other targets the time can be exponential in the number of faces, though that
     /// seldom shows below about 30.
     pub fn summing_to(&self, target: impl Into<Distribution>) -> Result<Vec<(Die, Die)>> {
-        if self.faces.contains(&0) {
-            return Err(Error::invalid_input("a die needs at least one face, not 0"));
-        }
         let [first, second] = self.faces;
+        check_faces(first.min(second) as u32)?;
         budget::question(self.limits, || self.search(&target.into()))
             .map_err(|error| error.context(format_args!("dice of {first} and {second} faces")))
     }
@@ -96,34 +93,27 @@ impl PairSearch {
             )));
         }
         let (terms, stride) = self.terms(target)?;
-        let shared = match flat::splits(&terms, self.faces)? {
-            None => cyclotomic::splits(&terms, self.faces)?,
-            flat => flat,
-        };
-        let splits = match shared {
-            Some(splits) => splits,
-            None => peel::splits(&terms, self.faces)?,
-        };
+        let mut found = Splits::default();
+        if !mixed_radix::split(&terms, self.faces, &mut found)?
+            && !cyclotomic::split(&terms, self.faces, &mut found)?
+        {
+            backtrack::split(&terms, self.faces, &mut found)?;
+        }
+        let splits = &found.0;
         if splits.is_empty() {
             return Err(Error::no_solution("no pair has the target as its sum"));
         }
 
-        let room = cost!(
-            splits.len(),
-            lowest as u64 - 1,
-            self.faces[0] + self.faces[1] + 16
-        );
-        manual::hold(cost!(room, 8))?;
+        let faces = self.faces[0] + self.faces[1];
+        let room = cost!(splits.len(), lowest as u64 - 1, faces + 16);
+        budget::check_memory(cost!(room, 8))?;
         budget::spend(cost!(room, 10))?;
-        let die = |terms: &Terms, start: i64| {
-            let mut faces = Vec::new();
-            for &(exponent, count) in terms {
-                faces.extend(repeat_n(start + (exponent * stride) as i64, count as usize));
-            }
-            Die::from_faces(faces)
+        let die = |terms: &Polynomial, start: i64| {
+            let face = |exponent| start + (exponent * stride) as i64;
+            Die::from_faces(terms.iter().flat_map(|t| repeat_n(face(t.0), t.1 as usize)))
         };
         let mut pairs = Vec::new();
-        for [first, second] in &splits {
+        for [first, second] in splits {
             for start in 1..lowest {
                 let pair = (die(first, start)?, die(second, lowest - start)?);
                 if self.faces[0] != self.faces[1] || pair.0 <= pair.1 {
@@ -136,7 +126,7 @@ impl PairSearch {
     }
 
     /// How many rolls must give each sum, and the step between exponents.
-    fn terms(&self, target: &Distribution) -> Result<(Terms, u64)> {
+    fn terms(&self, target: &Distribution) -> Result<(Polynomial, u64)> {
         let rolls = self.faces[0] * self.faces[1];
         let total = u64::try_from(target.total()).ok();
         let Some(total) = total.filter(|&total| rolls.is_multiple_of(total)) else {
@@ -145,20 +135,25 @@ impl PairSearch {
                 "they land in {rolls} ways, but the target's chances need {needed}"
             )));
         };
-        budget::spend(cost!(target.support().len(), 50))?;
-        manual::hold(cost!(target.support().len(), 32))?;
+        budget::spend(cost!(target.support().len(), prices::ALLOCATION))?;
+        budget::check_memory(cost!(target.support().len(), 32))?;
         let offsets = target.outcomes().map(|sum| sum.abs_diff(*target.lowest()));
         let stride = gcd_of_words(offsets.clone()).max(1);
-        let counts = target.table().rows().map(|row| row[0] * (rolls / total));
+        let weights = target.table().iter().flat_map(Weight::to_word);
+        let counts = weights.map(|weight| weight * (rolls / total));
         Ok((offsets.map(|o| o / stride).zip(counts).collect(), stride))
     }
 }
 
-/// Keeps a split, and charges for its memory.
-fn keep(splits: &mut Vec<[Terms; 2]>, split: [Terms; 2]) -> Result<()> {
-    let terms = split[0].len() + split[1].len();
-    budget::spend(cost!(terms, 4))?;
-    manual::hold(cost!(terms + 8, 16))?;
-    splits.push(split);
-    Ok(())
+/// Ordered pairs of factors.
+#[derive(Default)]
+struct Splits(Vec<[Polynomial; 2]>, Held);
+
+impl Splits {
+    fn push(&mut self, split: [Polynomial; 2]) -> Result<()> {
+        let terms = split[0].len() + split[1].len();
+        budget::spend(cost!(terms, 4))?;
+        self.0.push(split);
+        self.1.grow(cost!(terms + 8, 16))
+    }
 }

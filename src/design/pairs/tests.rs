@@ -1,7 +1,19 @@
-//! The quick methods find the same pairs as peeling off faces.
+//! The quick methods find the same pairs as backtracking.
 
 use super::*;
 use crate::d;
+
+/// The splits that a method finds, sorted, with what it returns.
+fn by<R>(
+    method: fn(&Polynomial, [u64; 2], &mut Splits) -> Result<R>,
+    target: &Polynomial,
+    faces: [u64; 2],
+) -> (Vec<[Polynomial; 2]>, R) {
+    let mut splits = Splits::default();
+    let applies = method(target, faces, &mut splits).unwrap();
+    splits.0.sort();
+    (splits.0, applies)
+}
 
 #[test]
 fn both_methods_agree_on_sums_of_standard_dice() {
@@ -12,12 +24,12 @@ fn both_methods_agree_on_sums_of_standard_dice() {
             for first in (1..=12).filter(|first| rolls % first == 0) {
                 let search = PairSearch::new(first, rolls / first);
                 let (terms, _) = search.terms(&target).unwrap();
-                let shared = cyclotomic::splits(&terms, search.faces).unwrap();
-                let mut shared = shared.expect("standard dice are cyclotomic");
-                let mut peeled = peel::splits(&terms, search.faces).unwrap();
-                shared.sort();
-                peeled.sort();
-                assert_eq!(shared, peeled, "d{a} + d{b} + 3 * d{c} in {search:?}");
+                let (shared, applies) = by(cyclotomic::split, &terms, search.faces);
+                let (plain, ()) = by(backtrack::split, &terms, search.faces);
+                assert!(
+                    applies && shared == plain,
+                    "d{a} + d{b} + 3 * d{c} in {search:?}"
+                );
                 found += shared.len();
             }
         }
@@ -26,23 +38,21 @@ fn both_methods_agree_on_sums_of_standard_dice() {
 }
 
 #[test]
-fn digits_and_peeling_agree_on_flat_targets() {
+fn digits_and_backtracking_agree_on_flat_targets() {
     for (first, second) in (1..=16).flat_map(|a| (1..=12).map(move |b| (a, b))) {
         let rolls = first * second;
         for sums in (1..=rolls).filter(|sums| rolls % sums == 0) {
             let terms = (0..sums).map(|sum| (sum, rolls / sums)).collect();
-            let mut listed = flat::splits(&terms, [first, second]).unwrap().unwrap();
-            let mut peeled = peel::splits(&terms, [first, second]).unwrap();
-            listed.sort();
-            peeled.sort();
+            let (listed, _) = by(mixed_radix::split, &terms, [first, second]);
+            let (plain, ()) = by(backtrack::split, &terms, [first, second]);
             assert!(!listed.is_empty());
-            assert_eq!(listed, peeled, "{sums} sums from d{first} and d{second}");
+            assert_eq!(listed, plain, "{sums} sums from d{first} and d{second}");
         }
     }
 }
 
 #[test]
-fn other_targets_are_left_to_peeling() {
+fn other_targets_are_left_to_backtracking() {
     let near_misses: [&[(u64, u64)]; 4] = [
         &[(0, 1), (1, 3), (2, 1)],
         &[(0, 1), (1, 1), (3, 1)],
@@ -50,6 +60,6 @@ fn other_targets_are_left_to_peeling() {
         &[(0, 1), (1, 1), (1 << 40, 1), ((1 << 40) + 1, 1)],
     ];
     for terms in near_misses {
-        assert_eq!(cyclotomic::splits(&terms.to_vec(), [60, 1]).unwrap(), None);
+        assert!(!by(cyclotomic::split, &terms.to_vec(), [60, 1]).1);
     }
 }

@@ -7,114 +7,104 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::field::{Kind, Staircase, push_step};
+use super::cumulative::{Group, StepFunction};
 use crate::Result;
-use crate::design::{big_bytes, product_steps};
 use crate::kernel::{Natural, with_natural};
-use crate::limits::{budget, cost, total_cost};
-use crate::num::{power_bits, width_for, width_of};
+use crate::limits::{budget, cost, prices, total_cost};
+use crate::markov::components;
+use crate::num::{Weight, power_bits, width_for, width_of};
 
-/// One outcome of one kind of opponent.
-#[derive(Clone, Copy)]
-struct Landing<'a> {
-    outcome: i64,
-    kind: usize,
-    weight: &'a BigUint,
+/// One outcome of one group: an entry of the matrix whose permanent is wanted.
+struct Entry<'a> {
+    outcome: i128,
+    group: usize,
+    weight: Weight<'a>,
+    is_first: bool,
+    is_last: bool,
 }
 
 /// Step functions whose product is the count.
-pub(super) fn factors(kinds: &[Kind]) -> Result<Vec<Staircase>> {
-    let mut clusters = vec![Vec::new(); kinds.len()];
-    for (kind, leader) in kinds.iter().zip(cluster_leaders(kinds)) {
-        clusters[leader].push(kind);
-    }
-    clusters.retain(|cluster| !cluster.is_empty());
-
-    let mut landings = Vec::new();
-    for cluster in &mut clusters {
-        cluster.sort_by_key(|kind| kind.weights.len());
-        let all = landings_of(cluster.iter().copied());
-        if by_outcome(&all).count() < cluster.iter().map(|kind| kind.copies as usize).sum() {
-            // More dice than outcomes: two always match.
-            return Ok(vec![Vec::new()]);
+pub(super) fn factors(groups: &[Group]) -> Result<Vec<StepFunction>> {
+    let mut overlaps = vec![Vec::new(); groups.len()];
+    for shared in by_outcome(&entries_of(groups.iter())) {
+        for (entry, next) in shared.iter().zip(shared.iter().cycle().skip(1)) {
+            overlaps[entry.group].push(next.group);
         }
-        landings.push(all);
     }
-    let staircases = clusters.iter().zip(&landings).map(|(kinds, landings)| {
-        if are_fair_and_nested(kinds, landings) {
-            return nested(kinds, landings);
+    let clusters = components(groups.len(), |group| overlaps[group].iter().copied())?;
+    let factor = |mut groups: Vec<&Group>| {
+        groups.sort_by_key(|group| group.weights.len());
+        let entries = entries_of(groups.iter().copied());
+        if by_outcome(&entries).count() < groups.iter().map(|g| g.copies as usize).sum() {
+            // More dice than outcomes: two always match.
+            return Ok(StepFunction::default());
+        }
+        if are_fair_and_nested(&groups, &entries) {
+            return nested(&groups, &entries);
         }
         // A die is either not placed yet, or placed in one of `total` ways.
-        let bits = kinds.iter().map(|k| power_bits(&(k.total + 1u8), k.copies));
-        let bits = total_cost(bits);
-        check_sweep(kinds, landings, width_for(bits))?;
-        with_natural!(bits, N => sweep::<N>(kinds, landings))
-    });
-    staircases.collect()
-}
-
-/// Sorted by outcome, then by kind.
-fn landings_of<'a>(kinds: impl Iterator<Item = &'a Kind<'a>>) -> Vec<Landing<'a>> {
-    let mut landings = Vec::new();
-    for (kind, Kind { weights, .. }) in kinds.enumerate() {
-        landings.extend(weights.iter().map(|(outcome, weight)| Landing {
-            outcome: *outcome,
-            kind,
-            weight,
-        }));
-    }
-    landings.sort_by_key(|landing| landing.outcome);
-    landings
-}
-
-fn by_outcome<'a>(landings: &'a [Landing<'a>]) -> impl Iterator<Item = &'a [Landing<'a>]> {
-    landings.chunk_by(|a, b| a.outcome == b.outcome)
-}
-
-/// For each kind, one kind that stands for its whole cluster.
-fn cluster_leaders(kinds: &[Kind]) -> Vec<usize> {
-    fn leader(parents: &mut [usize], mut kind: usize) -> usize {
-        while parents[kind] != kind {
-            parents[kind] = parents[parents[kind]];
-            kind = parents[kind];
-        }
-        kind
-    }
-    let mut parents: Vec<_> = (0..kinds.len()).collect();
-    for pair in landings_of(kinds.iter()).windows(2) {
-        if pair[0].outcome == pair[1].outcome {
-            let [a, b] = [0, 1].map(|side| leader(&mut parents, pair[side].kind));
-            parents[a.max(b)] = a.min(b);
+        let ways = |group: &&Group| power_bits(&(group.total + 1u8), group.copies);
+        let bits = total_cost(groups.iter().map(ways));
+        check_sweep(&groups, &entries, width_for(bits))?;
+        with_natural!(bits, N => sweep::<N>(&groups, &entries))
+    };
+    let mut factors = Vec::new();
+    for cluster in clusters.iter() {
+        match factor(cluster.iter().map(|&group| &groups[group]).collect()) {
+            Ok(never) if never.steps.is_empty() => return Ok(vec![never]),
+            other => factors.push(other),
         }
     }
-    (0..kinds.len()).map(|k| leader(&mut parents, k)).collect()
+    factors.into_iter().collect()
 }
 
-/// Whether all weights are 1, and each kind has every outcome of the one before.
-fn are_fair_and_nested(kinds: &[&Kind], landings: &[Landing]) -> bool {
-    landings.iter().all(|landing| landing.weight.is_one())
-        && by_outcome(landings).all(|shared| shared[0].kind + shared.len() == kinds.len())
+/// Sorted by outcome, then by group.
+fn entries_of<'a>(groups: impl Iterator<Item = &'a Group<'a>>) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for (group, Group { weights, .. }) in groups.enumerate() {
+        for (place, &(outcome, weight)) in weights.iter().enumerate() {
+            entries.push(Entry {
+                outcome,
+                group,
+                weight,
+                is_first: place == 0,
+                is_last: place + 1 == weights.len(),
+            });
+        }
+    }
+    entries.sort_by_key(|entry| entry.outcome);
+    entries
+}
+
+fn by_outcome<'a>(entries: &'a [Entry<'a>]) -> impl Iterator<Item = &'a [Entry<'a>]> {
+    entries.chunk_by(|a, b| a.outcome == b.outcome)
+}
+
+/// Whether all weights are 1, and each group has every outcome of the one before.
+fn are_fair_and_nested(groups: &[&Group], entries: &[Entry]) -> bool {
+    entries.iter().all(|entry| entry.weight == Weight::ONE)
+        && by_outcome(entries).all(|shared| shared[0].group + shared.len() == groups.len())
 }
 
 /// Placed smallest first, each die has one outcome fewer for every die before it.
-fn nested(kinds: &[&Kind], landings: &[Landing]) -> Result<Staircase> {
-    let (mut staircase, mut sizes) = (Vec::new(), vec![0u64; kinds.len()]);
-    for shared in by_outcome(landings) {
-        shared.iter().for_each(|landing| sizes[landing.kind] += 1);
-        budget::spend(cost!(kinds.len(), 3))?;
+fn nested(groups: &[&Group], entries: &[Entry]) -> Result<StepFunction> {
+    let (mut counts, mut sizes) = (StepFunction::default(), vec![0u64; groups.len()]);
+    for shared in by_outcome(entries) {
+        shared.iter().for_each(|entry| sizes[entry.group] += 1);
+        budget::spend(cost!(groups.len(), 3))?;
         let mut placed = 0;
-        let fits = kinds.iter().zip(&sizes).all(|(kind, &size)| {
-            placed += kind.copies;
+        let fits = groups.iter().zip(&sizes).all(|(group, &size)| {
+            placed += group.copies;
             placed <= size
         });
         if fits {
-            let dice = kinds.iter().zip(&sizes);
-            let sizes = dice.flat_map(|(kind, &size)| (0..kind.copies).map(move |_| size));
+            let dice = groups.iter().zip(&sizes);
+            let sizes = dice.flat_map(|(group, &size)| (0..group.copies).map(move |_| size));
             let ways = product_of(sizes.zip(0..).map(|(size, before)| size - before))?;
-            push_step(&mut staircase, shared[0].outcome, ways)?;
+            counts.push(shared[0].outcome, ways)?;
         }
     }
-    Ok(staircase)
+    Ok(counts)
 }
 
 fn product_of(factors: impl Iterator<Item = u64>) -> Result<BigUint> {
@@ -126,60 +116,43 @@ fn product_of(factors: impl Iterator<Item = u64>) -> Result<BigUint> {
     Ok(product)
 }
 
-/// Charges for [`sweep`], whose table has a digit for each kind between its ends.
-fn check_sweep(kinds: &[&Kind], landings: &[Landing], width: usize) -> Result<()> {
+/// Charges for [`sweep`], whose table has a digit for each group between its ends.
+fn check_sweep(groups: &[&Group], entries: &[Entry], width: usize) -> Result<()> {
     let mut states = 1u64;
-    for shared in by_outcome(landings) {
-        for landing in shared.iter().filter(|landing| landing.is_first(kinds)) {
-            states = cost!(states, kinds[landing.kind].copies + 1);
+    for shared in by_outcome(entries) {
+        for entry in shared.iter().filter(|entry| entry.is_first) {
+            states = cost!(states, groups[entry.group].copies + 1);
         }
-        let weight_width = shared.iter().map(|l| width_of(l.weight)).max();
-        let (steps, bytes) = match width {
-            1 | 2 => (width as u64, cost!(width, 8)),
-            _ => (
-                product_steps(width, weight_width.unwrap_or(1)),
-                big_bytes(width),
-            ),
-        };
-        budget::check_memory(cost!(states, bytes, 2))?;
+        let weight_width = shared.iter().map(|entry| entry.weight.width()).max();
+        let steps = cost!(prices::natural_steps(width) - 1, weight_width.unwrap_or(1));
+        budget::check_memory(cost!(states, prices::natural_bytes(width), 2))?;
         budget::spend(cost!(states, shared.len() + 2, steps))?;
-        for landing in shared.iter().filter(|landing| landing.is_last(kinds)) {
-            states /= kinds[landing.kind].copies + 1;
+        for entry in shared.iter().filter(|entry| entry.is_last) {
+            states /= groups[entry.group].copies + 1;
         }
     }
     Ok(())
 }
 
-impl Landing<'_> {
-    fn is_first(&self, kinds: &[&Kind]) -> bool {
-        kinds[self.kind].weights[0].0 == self.outcome
-    }
-
-    fn is_last(&self, kinds: &[&Kind]) -> bool {
-        let last = kinds[self.kind].weights.last();
-        last.is_some_and(|last| last.0 == self.outcome)
-    }
-}
-
 /// Gives each outcome in turn to at most one die. The table is indexed, in mixed radix, by how
-/// many copies of each open kind have been placed, so its last entry has them all placed.
-fn sweep<N: Natural>(kinds: &[&Kind], landings: &[Landing]) -> Result<Staircase> {
+/// many copies of each open group have been placed, so its last entry has them all placed.
+fn sweep<N: Natural>(groups: &[&Group], entries: &[Entry]) -> Result<StepFunction> {
     // The table treats equal dice as one; these are the ways to tell them apart.
-    let orders = product_of(kinds.iter().flat_map(|kind| 1..=kind.copies))?;
-    let radix = |landing: &Landing| kinds[landing.kind].copies as usize + 1;
-    let (mut table, mut staircase) = (vec![N::one()], Vec::new());
-    let (mut open, mut strides, mut unopened) = (Vec::new(), vec![0; kinds.len()], kinds.len());
-    for shared in by_outcome(landings) {
-        for landing in shared.iter().filter(|landing| landing.is_first(kinds)) {
-            strides[landing.kind] = table.len();
-            table.resize(table.len() * radix(landing), N::zero());
-            open.push(landing.kind);
+    let orders = product_of(groups.iter().flat_map(|group| 1..=group.copies))?;
+    let radix = |entry: &Entry| groups[entry.group].copies as usize + 1;
+    let (mut table, mut counts) = (vec![N::one()], StepFunction::default());
+    let (mut open, mut strides, mut unopened) = (Vec::new(), vec![0; groups.len()], groups.len());
+    for shared in by_outcome(entries) {
+        for entry in shared.iter().filter(|entry| entry.is_first) {
+            strides[entry.group] = table.len();
+            table.resize(table.len() * radix(entry), N::zero());
+            open.push(entry.group);
             unopened -= 1;
         }
         let before = table.clone();
-        for landing in shared {
-            let (stride, weight) = (strides[landing.kind], N::from_big(landing.weight));
-            let block = stride * radix(landing);
+        for entry in shared {
+            let (stride, weight) = (strides[entry.group], N::from_weight(entry.weight));
+            let block = stride * radix(entry);
             for (new, old) in table.chunks_mut(block).zip(before.chunks(block)) {
                 for (new, old) in new[stride..].iter_mut().zip(old) {
                     new.add_product(old, &weight);
@@ -189,22 +162,20 @@ fn sweep<N: Natural>(kinds: &[&Kind], landings: &[Landing]) -> Result<Staircase>
         drop(before);
         if unopened == 0 {
             let ways: BigUint = table[table.len() - 1].clone().into();
-            budget::spend(product_steps(width_of(&ways), width_of(&orders)))?;
-            push_step(&mut staircase, shared[0].outcome, ways * &orders)?;
+            budget::spend(prices::product(width_of(&ways), width_of(&orders)))?;
+            counts.push(shared[0].outcome, ways * &orders)?;
         }
-        // A kind past its last outcome must have been placed in full, and its digit goes.
-        for landing in shared.iter().filter(|landing| landing.is_last(kinds)) {
-            let stride = strides[landing.kind];
-            let blocks = table.chunks(stride * radix(landing));
+        // A group past its last outcome must have been placed in full, and its digit goes.
+        for entry in shared.iter().filter(|entry| entry.is_last) {
+            let stride = strides[entry.group];
+            let blocks = table.chunks(stride * radix(entry));
             let placed = blocks.flat_map(|block| &block[block.len() - stride..]);
             table = placed.cloned().collect();
-            open.retain(|&kind| kind != landing.kind);
-            for &kind in &open {
-                if strides[kind] > stride {
-                    strides[kind] /= radix(landing);
-                }
-            }
+            let place = open.partition_point(|&group| strides[group] < stride);
+            open.remove(place);
+            let later = open[place..].iter();
+            later.for_each(|&group| strides[group] /= radix(entry));
         }
     }
-    Ok(staircase)
+    Ok(counts)
 }

@@ -1,14 +1,13 @@
 //! The score of each value that a face might take.
 
+mod cumulative;
 mod distinct;
-mod field;
 
 use num_bigint::{BigInt, BigUint};
 
-use self::field::{Field, Side};
+use super::Ties;
 use super::blanks::Blanks;
-use super::{Ties, big_bytes, product_steps};
-use crate::limits::{budget, cost, manual, prices};
+use crate::limits::{Held, List, budget, cost, prices, total_cost};
 use crate::num::{CommonDenominator, checked_power, width_of};
 use crate::{Distribution, Fraction, Result};
 
@@ -17,73 +16,63 @@ use crate::{Distribution, Fraction, Result};
 const MOST_SEPARATE_VALUES: usize = 4096;
 
 /// A step function: each numerator holds from its start until the next start.
-#[derive(Debug)]
 pub(super) struct Scores {
     pub(super) steps: Vec<(i64, BigInt)>,
     denominator: BigUint,
+    _held: Held,
 }
 
 impl Scores {
-    pub(super) fn of_winning(opponents: &[(Distribution, u64)], ties: Ties) -> Result<Scores> {
-        Scores::against(opponents, ties, &[Side::Below])
-    }
-
-    pub(super) fn net(opponents: &[(Distribution, u64)], ties: Ties) -> Result<Scores> {
-        Scores::against(opponents, ties, &[Side::Below, Side::Above])
-    }
-
-    /// A point for having every opponent below, less one for having them all above.
-    fn against(opponents: &[(Distribution, u64)], ties: Ties, sides: &[Side]) -> Result<Scores> {
+    /// For the sign 1, a point for being highest. For -1, a point off for being lowest.
+    pub(super) fn against(
+        opponents: &[(Distribution, u64)],
+        ties: Ties,
+        signs: &[i128],
+    ) -> Result<Scores> {
         let mut denominator = BigUint::from(1 + u8::from(ties == Ties::Half));
         for (opponent, copies) in opponents {
             let rolls = checked_power(opponent.total(), *copies)?;
-            budget::spend(product_steps(width_of(&denominator), width_of(&rolls)))?;
+            budget::spend(prices::product(width_of(&denominator), width_of(&rolls)))?;
             denominator *= rolls;
         }
-        let mut fields = Vec::new();
-        for &side in sides {
-            let field = Field::new(opponents, side, ties == Ties::VoidRound)?;
-            fields.push((side, field));
-        }
-
         // Between two outcomes of the opponents nothing changes.
-        let changes = fields.iter().flat_map(|(_, field)| field.changes());
-        let around = changes.flat_map(|outcome| [outcome, outcome.saturating_add(1)]);
-        let mut starts: Vec<_> = [i64::MIN].into_iter().chain(around).collect();
+        let (mut sides, mut starts) = (Vec::new(), vec![i64::MIN]);
+        for &sign in signs {
+            let ways = cumulative::all_at_most(opponents, sign, ties == Ties::VoidRound)?;
+            let changes = ways.steps.iter().map(|step| step.0.saturating_mul(sign));
+            let around = changes.flat_map(|outcome| [outcome, outcome.saturating_add(1)]);
+            starts.extend(around.filter_map(|start| i64::try_from(start).ok()));
+            sides.push((sign, ways));
+        }
         starts.sort();
         starts.dedup();
-        let width = width_of(&denominator);
-        budget::spend(cost!(starts.len(), sides.len(), 150 + 4 * width))?;
-        manual::hold(cost!(starts.len(), big_bytes(width) + 16))?;
-        let score = |face| {
-            let mut score = BigInt::ZERO;
-            for (side, field) in &fields {
-                let mut ways = field.ways_beyond(face).clone();
-                if ties == Ties::Half {
-                    // An outright win is counted in both, and a shared one only here.
-                    ways += field.ways_beyond_or_at(face);
-                }
-                match side {
-                    Side::Below => score += BigInt::from(ways),
-                    Side::Above => score -= BigInt::from(ways),
-                }
-            }
-            (face, score)
+        let bytes = cost!(starts.len(), prices::big_bytes(width_of(&denominator)) + 16);
+        budget::spend(cost!(bytes, signs.len()))?;
+        let _held = Held::new(bytes)?;
+        let score = |face: i64| {
+            let points = sides.iter().map(|(sign, ways)| {
+                let face = sign * i128::from(face);
+                // Under `Half` an outright win is counted in both, and a shared one only once.
+                let shared = (ties == Ties::Half).then(|| ways.at(face));
+                BigInt::from(ways.at(face - 1) + shared.unwrap_or_default()) * sign
+            });
+            (face, points.sum())
         };
-        let mut steps: Vec<_> = starts.into_iter().map(score).collect();
+        let mut steps: Vec<(i64, BigInt)> = starts.into_iter().map(score).collect();
         steps.dedup_by(|later, first| later.1 == first.1);
-        Ok(Scores { steps, denominator })
+        Ok(Scores {
+            steps,
+            denominator,
+            _held,
+        })
     }
 
     pub(super) fn by_caller(score: &dyn Fn(&i64) -> Fraction, blanks: &Blanks) -> Result<Scores> {
-        let lengths = blanks.spans.iter().map(|s| s.high.abs_diff(s.low));
-        let count = lengths.fold(blanks.fixed.len() as u64, |count, length| {
-            count.saturating_add(length).saturating_add(1)
-        });
-        budget::spend(cost!(count, 300))?;
-        manual::hold(cost!(count, size_of::<(i64, Fraction)>() + 8))?;
+        let count = total_cost([blanks.value_count(), blanks.fixed.len() as u64]);
+        budget::spend(cost!(count, prices::FRACTION))?;
         let allowed = blanks.spans.iter().flat_map(|span| span.low..=span.high);
-        let mut values: Vec<_> = allowed.chain(blanks.fixed.iter().copied()).collect();
+        let faces = allowed.map(|value| blanks.face(value));
+        let mut values = List::collect(faces.chain(blanks.fixed.iter().copied()))?.into_vec();
         values.sort();
         values.dedup();
 
@@ -92,18 +81,17 @@ impl Scores {
             common.push(score(value))?;
         }
         let (numers, denominator) = common.finish()?;
-        let widest = numers.iter().map(|numer| width_of(numer.magnitude())).max();
-        manual::hold(cost!(count, big_bytes(widest.unwrap_or(1))))?;
+        let widths = numers.iter().map(|numer| width_of(numer.magnitude()));
+        let _held = Held::new(total_cost(widths.map(prices::big_bytes)))?;
         let mut steps: Vec<_> = values.into_iter().zip(numers).collect();
         if steps.len() > MOST_SEPARATE_VALUES {
             steps.dedup_by(|later, first| later.1 == first.1);
         }
-        Ok(Scores { steps, denominator })
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        let widths = self.steps.iter().map(|step| width_of(step.1.magnitude()));
-        widths.map(|width| big_bytes(width) + 16).sum()
+        Ok(Scores {
+            steps,
+            denominator,
+            _held,
+        })
     }
 
     /// The index of the step that holds at `value`.
@@ -116,7 +104,7 @@ impl Scores {
         let mut total = BigInt::ZERO;
         for copies in faces.chunk_by(|a, b| a == b) {
             let score = &self.steps[self.step_at(copies[0])].1;
-            budget::spend(product_steps(width_of(score.magnitude()), 1))?;
+            budget::spend(prices::natural_steps(width_of(score.magnitude())))?;
             total += score * copies.len();
         }
         budget::spend(prices::gcd(width_of(&self.denominator)))?;

@@ -5,25 +5,24 @@
 //! onto multiples of r, and dividing by r leaves the same question. So the dice take turns at the
 //! digits of a mixed radix, as the two dice of a d100 do.
 
-use super::{Terms, keep};
+use super::{Polynomial, Splits};
 use crate::Result;
 use crate::limits::{budget, cost};
 
-/// Every ordered pair of dice whose product is `target`, or `None` if it is not flat.
-pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Option<Vec<[Terms; 2]>>> {
+/// Finds every ordered pair of dice whose product is `target`. False if it is not flat.
+pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -> Result<bool> {
     let sums = target.len() as u64;
-    if !(0..sums)
-        .map(|sum| (sum, target[0].1))
-        .eq(target.iter().copied())
+    if (0..)
+        .zip(target)
+        .any(|(sum, &term)| term != (sum, target[0].1))
     {
-        return Ok(None);
+        return Ok(false);
     }
-    let mut splits = Vec::new();
     // With a single sum there are no digits, so it does not matter which die starts.
     for die in 0..target.len().min(2) {
-        add_digits([&[0], &[0]], die, sums, faces, &mut splits)?;
+        add_digits([&[0], &[0]], die, sums, faces, splits)?;
     }
-    Ok(Some(splits))
+    Ok(true)
 }
 
 /// Gives `die` the next digit. The digits to come multiply to `rest`, and each die has room for
@@ -33,16 +32,14 @@ fn add_digits(
     die: usize,
     rest: u64,
     spare: [u64; 2],
-    splits: &mut Vec<[Terms; 2]>,
+    splits: &mut Splits,
 ) -> Result<()> {
     if rest == 1 {
         let repeated = |die: usize| values[die].iter().map(|&v| (v, spare[die])).collect();
-        return keep(splits, [repeated(0), repeated(1)]);
+        return splits.push([repeated(0), repeated(1)]);
     }
-    let (place, most) = (
-        cost!(values[0].len(), values[1].len()),
-        rest.min(spare[die]),
-    );
+    let place = cost!(values[0].len(), values[1].len());
+    let most = rest.min(spare[die]);
     budget::spend(cost!(most, 5))?;
     for radix in (2..=most).filter(|&r| rest.is_multiple_of(r) && spare[die].is_multiple_of(r)) {
         budget::spend(cost!(values[die].len(), radix, 4) + 50)?;

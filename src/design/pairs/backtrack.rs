@@ -5,43 +5,43 @@
 //! 0 on the other. We try each way to share them between the dice, and back up as soon as some
 //! sum would come up too often.
 
-use super::{Terms, keep};
+use super::{Polynomial, Splits};
 use crate::Result;
 use crate::limits::{budget, cost};
 
-struct Peeling<'a> {
-    target: &'a Terms,
+struct Partial<'a> {
+    target: &'a Polynomial,
     /// For each term of the target, the rolls that are not accounted for yet.
     missing: Vec<u64>,
-    dice: [Terms; 2],
+    dice: [Polynomial; 2],
     blanks: [u64; 2],
     steps_per_face: u32,
 }
 
-/// Every ordered pair of dice whose product is `target`.
-pub(super) fn splits(target: &Terms, faces: [u64; 2]) -> Result<Vec<[Terms; 2]>> {
-    let (mut splits, lowest_rolls) = (Vec::new(), target[0].1);
+/// Finds every ordered pair of dice whose product is `target`.
+pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -> Result<()> {
+    let lowest_rolls = target[0].1;
     let has_gaps = target[target.len() - 1].0 >= target.len() as u64;
     let zeros = lowest_rolls.div_ceil(faces[1])..=faces[0].min(lowest_rolls);
     budget::spend(cost!((zeros.end() + 1).saturating_sub(*zeros.start()), 5))?;
     for first in zeros.filter(|&zeros| lowest_rolls.is_multiple_of(zeros)) {
         let second = lowest_rolls / first;
         budget::spend(cost!(target.len(), 2))?;
-        let mut peeling = Peeling {
+        let mut partial = Partial {
             target,
             steps_per_face: 4 + if has_gaps { target.len().ilog2() } else { 0 },
             missing: target.iter().map(|term| term.1).collect(),
             dice: [vec![(0, first)], vec![(0, second)]],
             blanks: [faces[0] - first, faces[1] - second],
         };
-        peeling.missing[0] = 0;
-        peeling.search(&mut splits)?;
+        partial.missing[0] = 0;
+        partial.search(splits)?;
     }
-    Ok(splits)
+    Ok(())
 }
 
-impl Peeling<'_> {
-    fn search(&mut self, splits: &mut Vec<[Terms; 2]>) -> Result<()> {
+impl Partial<'_> {
+    fn search(&mut self, splits: &mut Splits) -> Result<()> {
         let zeros = [self.dice[0][0].1, self.dice[1][0].1];
         // The terms being shared out, each with the next count to try on the first die.
         let mut path: Vec<(usize, u64)> = Vec::new();
@@ -53,7 +53,7 @@ impl Peeling<'_> {
                 match skipped {
                     Some(skipped) => path.push((settled + skipped, 0)),
                     // All the rolls are there, so both dice are full.
-                    None => keep(splits, self.dice.clone())?,
+                    None => splits.push(self.dice.clone())?,
                 }
             }
             let Some((term, first)) = path.pop() else {
@@ -111,7 +111,7 @@ impl Peeling<'_> {
     }
 }
 
-fn index_of(target: &Terms, exponent: u64) -> Option<usize> {
+fn index_of(target: &Polynomial, exponent: u64) -> Option<usize> {
     // A target without gaps has each term at its exponent.
     let guess = usize::try_from(exponent).ok();
     let is_right = |&at: &usize| target.get(at).is_some_and(|term| term.0 == exponent);
