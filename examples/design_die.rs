@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use common::{Line, Result, contest};
+use common::{Line, Result, contest, flag_error, quoted};
 use dice::design::{Constraints, Objective, Ties, optimize_faces};
 use dice::report::percent;
 use dice::{Die, Distribution, Expr};
@@ -50,7 +50,7 @@ fn design(out: &mut dyn Write) -> Result {
             Long("ties") => ties = value(&mut parser, "--ties", tie_rule)?,
             Long("explain") => explain = true,
             Long("help") | Short('h') => return Ok(writeln!(out, "{USAGE}")?),
-            _ => return Err(format!("{}\n\n{USAGE}", argument.unexpected()).into()),
+            _ => return Err(format!("{}\n\n{USAGE}", flag_error(&argument.unexpected())).into()),
         }
     }
     if opponents.is_empty() {
@@ -82,12 +82,12 @@ fn value<T>(parser: &mut lexopt::Parser, flag: &str, read: fn(&str) -> Result<T>
 
 fn number<T: FromStr<Err: std::fmt::Display>>(text: &str) -> Result<T> {
     let number = text.trim().parse();
-    number.map_err(|error| format!("cannot read {text:?} as a number: {error}").into())
+    number.map_err(|error| format!("cannot read {} as a number: {error}", quoted(text)).into())
 }
 
 fn range(text: &str) -> Result<RangeInclusive<i64>> {
     let ends = text.split_once("..=").or(text.split_once(".."));
-    let (low, high) = ends.ok_or(format!("expected LOW..HIGH, but found {text:?}"))?;
+    let (low, high) = ends.ok_or(format!("expected LOW..HIGH, but found {}", quoted(text)))?;
     Ok(number(low)?..=number(high)?)
 }
 
@@ -112,6 +112,6 @@ fn tie_rule(text: &str) -> Result<Ties> {
         "void" => Ok(Ties::VoidRound),
         "lose" => Ok(Ties::Lose),
         "half" => Ok(Ties::Half),
-        _ => Err(format!("expected void, lose or half, but found {text:?}").into()),
+        _ => Err(format!("expected void, lose or half, but found {}", quoted(text)).into()),
     }
 }

@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use common::{Run, example, json, run_example};
 use serde_json::Value;
@@ -97,6 +97,38 @@ fn bad_flags_are_named() {
             "{arguments}: {}",
             run.stderr
         );
+    }
+}
+
+#[test]
+fn errors_show_a_short_escaped_excerpt() {
+    let text = format!("\x1b[2J\u{202e}{}", "x".repeat(5000));
+    let starts = [
+        "",
+        "-",
+        "--",
+        "--explain=",
+        "--faces=",
+        "--range=",
+        "--sum=",
+        "--ties=",
+        "--opponent=",
+        "--opponent=d",
+        "--depth=",
+    ];
+    for name in ["design_die", "dnd_sums", "reroll", "odds"] {
+        let program = example(name).get_program().to_owned();
+        for start in starts {
+            let output = Command::new(&program)
+                .arg(format!("{start}{text}"))
+                .output();
+            let error = String::from_utf8(output.unwrap().stderr).unwrap();
+            let is_short = error.starts_with("error: ") && !error.contains(&"x".repeat(100));
+            assert!(
+                is_short && !error.contains(['\x1b', '\u{202e}']),
+                "{name} {start}: {error:?}"
+            );
+        }
     }
 }
 

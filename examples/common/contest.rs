@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::num::IntErrorKind;
 
-use super::{Line, Result, arguments, input_lines};
+use super::{Line, Result, arguments, input_lines, quoted};
 
 pub struct Input {
     /// Whether `--explain` was given.
@@ -21,7 +21,7 @@ pub fn read(usage: &str, out: &mut dyn Write) -> Result<Option<Input>> {
             "--help" | "-h" => return Ok(writeln!(out, "{usage}").map(|()| None)?),
             "--" => {}
             flag if flag.starts_with("--") => {
-                return Err(format!("unknown flag {flag:?}\n\n{usage}").into());
+                return Err(format!("unknown flag {}\n\n{usage}", quoted(flag)).into());
             }
             _ => numbers.push(argument),
         }
@@ -53,7 +53,7 @@ pub fn numbers(line: &Line) -> Result<Vec<i64>> {
                     IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => "is too large",
                     _ => "is not a whole number",
                 };
-                line.error(format!("{:?} {problem}", format!("{word:.40}")))
+                line.error(format!("{} {problem}", quoted(word)))
             })
     };
     words(line).map(parse).collect()

@@ -5,6 +5,7 @@
 
 pub mod contest;
 
+use std::ffi::OsStr;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
@@ -27,8 +28,39 @@ pub fn run(program: impl FnOnce(&mut dyn Write) -> Result) -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    writeln!(io::stderr(), "error: {error}").ok();
+    let message = error
+        .downcast_ref()
+        .map_or_else(|| error.to_string(), flag_error);
+    writeln!(io::stderr(), "error: {message}").ok();
     ExitCode::FAILURE
+}
+
+/// A user's text for an error: quoted, shortened, and with control characters escaped.
+pub fn quoted(text: impl AsRef<OsStr>) -> String {
+    let text = text.as_ref().to_string_lossy();
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The message of a lexopt error, which itself would echo the user's text whole.
+pub fn flag_error(error: &lexopt::Error) -> String {
+    use lexopt::Error::*;
+    match error {
+        UnexpectedOption(flag) => format!("unknown flag {}", quoted(flag)),
+        UnexpectedArgument(text) => format!("unexpected argument {}", quoted(text)),
+        UnexpectedValue { option, value } => {
+            format!(
+                "{} takes no value, but has {}",
+                quoted(option),
+                quoted(value)
+            )
+        }
+        NonUnicodeValue(text) => format!("the argument {} is not Unicode", quoted(text)),
+        ParsingFailed { value, error } => format!("cannot read {}: {error}", quoted(value)),
+        MissingValue { .. } | Custom(_) => error.to_string(),
+    }
 }
 
 /// The command-line arguments, which must be Unicode.
@@ -38,7 +70,7 @@ pub fn arguments() -> Result<Vec<String>> {
         .map(|argument| argument.into_string());
     Ok(arguments
         .collect::<std::result::Result<_, _>>()
-        .map_err(|bad| format!("the argument {bad:?} is not Unicode"))?)
+        .map_err(lexopt::Error::NonUnicodeValue)?)
 }
 
 /// A line of input that is not blank.

@@ -3,7 +3,7 @@
 use dice::notation::Options;
 use dice::report::View;
 
-use crate::common::{self, Line, Result};
+use crate::common::{self, Line, Result, quoted};
 
 pub const USAGE: &str = "\
 usage: odds [FLAGS] [EXPRESSION]...
@@ -55,14 +55,15 @@ pub fn read_request() -> Result<Option<Request>> {
                 let depth = attached.or_else(|| arguments.next()).unwrap_or_default();
                 let wrong = |_| {
                     format!(
-                        "--depth needs a number from 0 to {}, not {depth:?}",
-                        u32::MAX
+                        "--depth needs a number from 0 to {}, not {}",
+                        u32::MAX,
+                        quoted(&depth)
                     )
                 };
                 request.options = request.options.depth(depth.parse().map_err(wrong)?);
             }
             flag if flag.starts_with("--") => {
-                return Err(format!("unknown flag {flag:?}\n\n{USAGE}").into());
+                return Err(format!("unknown flag {}\n\n{USAGE}", quoted(flag)).into());
             }
             _ => request.lines.push(Line { number: None, text }),
         }
