@@ -9,12 +9,6 @@ thread_local! {
     static LOOSE: RefCell<u64> = const { RefCell::new(0) };
 }
 
-pub(crate) fn hold(bytes: u64) -> Result<()> {
-    std::mem::forget(Held::new(bytes)?);
-    LOOSE.with_borrow_mut(|loose| *loose += bytes);
-    Ok(())
-}
-
 pub(crate) fn release(bytes: u64) {
     LOOSE.with_borrow_mut(|loose| {
         let bytes = bytes.min(*loose);
