@@ -133,3 +133,17 @@ fn an_import_against_the_layers_is_noticed() {
     assert_eq!(found("use super::report::Report;"), ["report"]);
     assert!(found("use crate::{Fraction, num::gcd};").is_empty());
 }
+
+#[test]
+fn only_numbers_and_the_kernel_see_limbs() {
+    for (path, module, _) in files() {
+        let code = code(&path);
+        let sees_limbs =
+            words(&code).any(|word| word.ends_with("limbs") || word.ends_with("u64_digits"));
+        assert!(
+            !sees_limbs || ["num", "kernel"].contains(&&*module),
+            "{}",
+            path.display()
+        );
+    }
+}

@@ -218,6 +218,7 @@ fn peak_memory_is_within_a_quarter_of_the_limit() {
         ("fold", |n| {
             Pool::new(d(30), n).fold(Order::Ascending, 0, |s, f, k| s + f * f * f * i64::from(k))
         }),
+        ("exploding drop", |n| text(&format!("{n}d{{3,-1,3}}!pdh2"))),
         ("exploding keep", |n| text(&format!("{}d10!kh{n}", 2 * n))),
         ("fractions", |n| text(&format!("floor(d{n} / d{n} * 1000)"))),
     ];

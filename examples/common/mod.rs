@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod contest;
+mod progress;
 
 use std::ffi::OsStr;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
@@ -16,10 +17,13 @@ const MOST_INPUT_BYTES: u64 = 64 << 20;
 
 /// Runs a program that writes to standard output. A closed pipe ends it quietly.
 pub fn run(program: impl FnOnce(&mut dyn Write) -> Result) -> ExitCode {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let result = program(&mut out);
-    let flushed = out.flush();
-    let Err(error) = result.and_then(|()| Ok(flushed?)) else {
+    let result = progress::showing(|out| {
+        let mut out = BufWriter::new(out);
+        let result = program(&mut out);
+        let flushed = out.flush();
+        result.and_then(|()| Ok(flushed?))
+    });
+    let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
     if error

@@ -74,7 +74,7 @@ impl<T: Ord + Clone> Distribution<T> {
 }
 
 impl<T> Distribution<T> {
-    /// Refuses a distribution of `len` outcomes with weights `width` limbs wide, if it is too large.
+    /// Refuses a distribution of `len` outcomes with weights `width` words wide, if it is too large.
     pub(crate) fn check_size(len: u64, width: usize) -> Result<()> {
         budget::check_memory(cost!(
             len,

@@ -26,7 +26,12 @@ impl<T: Ord + Clone> Distribution<T> {
     /// ```
     pub fn map<U: Ord + Clone>(&self, f: impl FnMut(&T) -> U) -> Distribution<U> {
         budget::charge(self.pass_steps());
-        self.regrouped(self.outcomes.iter().map(f).collect())
+        let labels: Vec<U> = self.outcomes.iter().map(f).collect();
+        if is_ascending(&labels) {
+            return self.relabelled(labels);
+        }
+        let (outcomes, weights) = self.merged_by(labels);
+        Distribution::from_table(outcomes, weights)
     }
 
     /// The odds of `f(a, b)` for independent rolls of `self` and `other`.
@@ -320,15 +325,6 @@ impl<T: Ord + Clone> Distribution<T> {
             });
             Some((outcome, a, b))
         })
-    }
-
-    /// The distribution of `labels`, which has one label for each outcome.
-    fn regrouped<U: Ord>(&self, labels: Vec<U>) -> Distribution<U> {
-        if is_ascending(&labels) {
-            return self.relabelled(labels);
-        }
-        let (outcomes, weights) = self.merged_by(labels);
-        Distribution::from_table(outcomes, weights)
     }
 
     fn merged_by<U: Ord>(&self, labels: Vec<U>) -> (Vec<U>, Weights) {

@@ -69,9 +69,9 @@ impl Offsets {
         }
         let stride = self.stride().gcd(&other.stride());
         let [a, b] = [self, other].map(|side| side.dense_shape(stride));
-        let fresh_limbs = cost!(a.len.saturating_add(b.len), width_for(a.bits + b.bits));
+        let fresh_words = cost!(a.len.saturating_add(b.len), width_for(a.bits + b.bits));
         let dense_steps =
-            kernel::convolution_steps(a, b).saturating_add(cost!(fresh_limbs, prices::ITEM));
+            kernel::convolution_steps(a, b).saturating_add(cost!(fresh_words, prices::ITEM));
         let pairs = cost!(self.outcomes.len(), other.outcomes.len());
         if sparse_steps(pairs, pairs, self.table().width(), other.table().width()) < dense_steps {
             return self.zip_within(other, |a, b| Ok(a + b));

@@ -23,13 +23,7 @@ pub(crate) trait Natural:
     + for<'a> SubAssign<&'a Self>
     + 'static
 {
-    fn from_limbs(number: &[u64]) -> Self;
-
-    #[inline]
-    #[allow(dead_code)]
-    fn from_weight(weight: Weight<'_>) -> Self {
-        Self::from_limbs(weight.limbs())
-    }
+    fn from_weight(weight: Weight<'_>) -> Self;
 
     fn from_big(value: &BigUint) -> Self;
 
@@ -51,16 +45,17 @@ macro_rules! machine_word {
     ($word:ty) => {
         impl Natural for $word {
             #[inline]
-            fn from_limbs(number: &[u64]) -> Self {
+            fn from_weight(weight: Weight<'_>) -> Self {
+                let number = weight.limbs();
                 debug_assert!(limbs::bits(number) <= Self::BITS.into());
                 let limb = |index| u128::from(number.get(index).copied().unwrap_or(0));
                 (limb(1) << 64 | limb(0)) as Self
             }
 
             fn from_big(value: &BigUint) -> Self {
-                debug_assert!(value.bits() <= Self::BITS.into());
-                let mut digits = value.iter_u64_digits();
-                Self::from_limbs(&[digits.next().unwrap_or(0), digits.next().unwrap_or(0)])
+                value
+                    .try_into()
+                    .expect("the caller picked a type that holds it")
             }
 
             #[inline]
@@ -86,8 +81,8 @@ machine_word!(u64);
 machine_word!(u128);
 
 impl Natural for BigUint {
-    fn from_limbs(number: &[u64]) -> Self {
-        limbs::to_big(number)
+    fn from_weight(weight: Weight<'_>) -> Self {
+        weight.to_big()
     }
 
     fn from_big(value: &BigUint) -> Self {

@@ -24,34 +24,19 @@ pub(super) fn with_capacity<T>(capacity: usize) -> Vec<T> {
     table
 }
 
-#[cfg(all(
-    target_os = "linux",
-    any(target_arch = "x86_64", target_arch = "aarch64"),
-    not(miri)
-))]
+#[cfg(all(target_os = "linux", not(miri)))]
 #[allow(unsafe_code)]
 fn prefer_large_pages<T>(table: &mut [T]) {
-    use std::ffi::{c_int, c_void};
-
     const LARGE_PAGE: usize = 2 << 20;
-    const MADV_HUGEPAGE: c_int = 14;
-    unsafe extern "C" {
-        fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
-    }
-
     let start = table.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(LARGE_PAGE);
     let bytes = size_of_val(table).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
     if bytes > 0 {
         // SAFETY: the range lies within `table`, and this advice changes neither its contents
         // nor its access. If the system refuses, the table keeps its small pages.
-        unsafe { madvise(start.add(skipped).cast(), bytes, MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start.add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
     }
 }
 
-#[cfg(not(all(
-    target_os = "linux",
-    any(target_arch = "x86_64", target_arch = "aarch64"),
-    not(miri)
-)))]
+#[cfg(any(not(target_os = "linux"), miri))]
 fn prefer_large_pages<T>(_table: &mut [T]) {}

@@ -10,14 +10,11 @@
 
 use num_bigint::BigUint;
 
-use super::recurrence::{COEFFICIENT_LIMIT, STEPS_PER_LIMB, STEPS_PER_TERM_LIMB, combine};
+use super::recurrence::{COEFFICIENT_LIMIT, combine};
 use super::{Shape, Weights, convolution_steps, convolve};
 use crate::Result;
-use crate::limits::{budget, cost, total_cost};
+use crate::limits::{budget, cost, prices, total_cost};
 use crate::num::{checked_power, limbs, power_bits, width_for};
-
-/// Steps for each term of each row, whatever the width.
-const STEPS_PER_ROW_TERM: u64 = 3;
 
 /// A recurrence of fewer steps is over before a comparison with squaring could repay itself.
 const QUICK_STEPS: u64 = 5000;
@@ -76,11 +73,7 @@ fn recurrence_steps(span: u64, terms: u64, total: &BigUint, exponent: u64) -> u6
         return u64::MAX;
     }
     let Shape { len, bits } = shape_of_power(span, total, exponent);
-    let per_limbs = cost!(
-        width_for(bits),
-        STEPS_PER_LIMB + terms * STEPS_PER_TERM_LIMB
-    );
-    cost!(len, per_limbs.saturating_add(terms * STEPS_PER_ROW_TERM))
+    cost!(len, prices::combination(terms, width_for(bits)))
 }
 
 fn power_by_squaring(base: &Weights, exponent: u64) -> Result<Weights> {

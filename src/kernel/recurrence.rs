@@ -4,17 +4,13 @@
 /// column of products and its carry fit an `i128`.
 pub(super) const COEFFICIENT_LIMIT: u64 = 1 << 62;
 
-/// Steps for each limb of the result, beside [`STEPS_PER_TERM_LIMB`] for each term.
-pub(super) const STEPS_PER_LIMB: u64 = 3;
-pub(super) const STEPS_PER_TERM_LIMB: u64 = 1;
-
 /// A coefficient, and where its row starts in the source.
-pub(super) type Term = (i64, usize);
+pub(super) type Multiple = (i64, usize);
 
 /// Sets `result` to Σ coefficient · row / `divisor`, where each row is `result.len()` limbs of
 /// `source`. The quotient must be a natural number that fits `result`.
 #[inline]
-pub(super) fn combine(result: &mut [u64], source: &[u64], terms: &[Term], divisor: u64) {
+pub(super) fn combine(result: &mut [u64], source: &[u64], terms: &[Multiple], divisor: u64) {
     // A fixed number of terms lets the compiler unroll a column and drop its bounds checks.
     macro_rules! unrolled {
         ($($count:literal)*) => {
@@ -33,7 +29,7 @@ pub(super) fn combine(result: &mut [u64], source: &[u64], terms: &[Term], diviso
 fn combine_exactly<const N: usize>(
     result: &mut [u64],
     source: &[u64],
-    terms: &[Term],
+    terms: &[Multiple],
     divisor: u64,
 ) {
     let width = result.len();
@@ -60,7 +56,7 @@ fn product(factor: i64, limb: u64) -> i128 {
 #[inline(always)]
 fn divide_columns(
     result: &mut [u64],
-    terms: &[Term],
+    terms: &[Multiple],
     divisor: u64,
     products: impl Fn(usize) -> i128,
 ) {

@@ -13,14 +13,11 @@
 
 use num_bigint::BigUint;
 
-use super::recurrence::{COEFFICIENT_LIMIT, STEPS_PER_LIMB, STEPS_PER_TERM_LIMB, Term, combine};
+use super::recurrence::{COEFFICIENT_LIMIT, Multiple, combine};
 use super::{Shape, Weights, convolution_steps, convolve, pages};
 use crate::Result;
-use crate::limits::{budget, cost, total_cost};
+use crate::limits::{budget, cost, prices, total_cost};
 use crate::num::{limbs, power_bits, width_for};
-
-/// Steps for each row and kind, whatever the width.
-const STEPS_PER_ROW_TERM: u64 = 6;
 
 /// With fewer kinds, the recurrence is always cheaper than a product.
 const MANY_KINDS: usize = 64;
@@ -62,13 +59,8 @@ fn shape_of(kinds: &[UniformDice]) -> Shape {
 }
 
 fn recurrence_steps(shape: Shape, kinds: usize) -> u64 {
-    let terms = kinds as u64 + 1;
-    let per_limb = STEPS_PER_LIMB + terms * 2 * STEPS_PER_TERM_LIMB;
-    let per_row = cost!(width_for(shape.bits), per_limb);
-    cost!(
-        shape.len.div_ceil(2),
-        per_row.saturating_add(terms * STEPS_PER_ROW_TERM)
-    )
+    let per_row = prices::combination(2 * (kinds as u64 + 1), width_for(shape.bits));
+    cost!(shape.len.div_ceil(2), per_row)
 }
 
 fn by_recurrence(kinds: &[UniformDice], shape: Shape) -> Result<Weights> {
@@ -84,7 +76,7 @@ fn by_recurrence(kinds: &[UniformDice], shape: Shape) -> Result<Weights> {
     let mut weights = Weights::zeros_within(half, width)?;
     let mut scratch = pages::zeros(scratch_rows as usize * width);
     // The scratch rows are the running sum, then a ring of the last `sides` values of each Q.
-    let mut terms: Vec<Term> = vec![(sum_over(kinds, |kind| kind.count) as i64, 0)];
+    let mut terms: Vec<Multiple> = vec![(sum_over(kinds, |kind| kind.count) as i64, 0)];
     let mut rings = Vec::new();
     for kind in kinds.iter().filter(|kind| kind.sides < half) {
         let start = rings.last().map_or(width, |ring: &Ring| ring.end);

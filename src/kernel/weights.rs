@@ -41,7 +41,7 @@ impl Weights {
         Ok(Weights::zeros(len as usize, width))
     }
 
-    pub(crate) fn from_limbs(limbs: Vec<u64>, width: usize) -> Weights {
+    pub(super) fn from_limbs(limbs: Vec<u64>, width: usize) -> Weights {
         debug_assert!(limbs.len().is_multiple_of(width));
         Weights {
             len: limbs.len() / width,
@@ -112,7 +112,7 @@ impl Weights {
     }
 
     #[inline]
-    pub(crate) fn row(&self, index: usize) -> &[u64] {
+    pub(super) fn row(&self, index: usize) -> &[u64] {
         let stored = if self.mirrored {
             index.min(self.len - 1 - index)
         } else {
@@ -122,26 +122,26 @@ impl Weights {
     }
 
     #[inline]
-    pub(crate) fn row_mut(&mut self, index: usize) -> &mut [u64] {
+    pub(super) fn row_mut(&mut self, index: usize) -> &mut [u64] {
         debug_assert!(!self.mirrored);
         &mut self.limbs[index * self.width..][..self.width]
     }
 
     /// The limbs of every row, to write.
-    pub(crate) fn limbs_mut(&mut self) -> &mut [u64] {
+    pub(super) fn limbs_mut(&mut self) -> &mut [u64] {
         debug_assert!(!self.mirrored);
         &mut self.limbs
     }
 
     /// The limbs of all rows before `index`, and that row to write.
     #[inline]
-    pub(crate) fn split_at_row(&mut self, index: usize) -> (&[u64], &mut [u64]) {
+    pub(super) fn split_at_row(&mut self, index: usize) -> (&[u64], &mut [u64]) {
         debug_assert!(!self.mirrored);
         let (earlier, rest) = self.limbs.split_at_mut(index * self.width);
         (earlier, &mut rest[..self.width])
     }
 
-    pub(crate) fn rows(
+    pub(super) fn rows(
         &self,
     ) -> impl DoubleEndedIterator<Item = &[u64]> + ExactSizeIterator + Clone {
         (0..self.len).map(|index| self.row(index))

@@ -6,6 +6,7 @@
 //! [`Limits::run`] spans all the questions inside it.
 
 use std::cell::Cell;
+use std::fmt::Display;
 
 use super::{Limits, MIB, monitor, prices};
 use crate::{Error, Result};
@@ -31,23 +32,23 @@ struct Bound {
 }
 
 #[derive(Clone, Copy)]
-struct Bounds {
+struct Allowance {
     steps: Bound,
     memory: Bound,
 }
 
 /// The `Limits::run` calls that are in progress, taken together.
 #[derive(Clone, Copy)]
-struct Run {
-    bounds: Bounds,
+struct Shared {
+    bounds: Allowance,
     length: usize,
     nesting: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Scope {
-    question: Option<Bounds>,
-    run: Option<Run>,
+    question: Option<Allowance>,
+    run: Option<Shared>,
     /// The question cannot report an error, so neither a run nor a monitor may stop it.
     is_exempt: bool,
 }
@@ -82,14 +83,14 @@ scope: Cell::new(NO_SCOPE),
     };
 }
 
-impl Bounds {
-    fn from_here(limits: Limits, noun: &'static str) -> Bounds {
+impl Allowance {
+    fn from_here(limits: Limits, noun: &'static str) -> Allowance {
         let bound = |reading: i128, size: u64| Bound {
             end: reading + i128::from(size),
             size,
             noun,
         };
-        Bounds {
+        Allowance {
             steps: bound(spent().into(), limits.steps.min(MOST_STEPS)),
             memory: bound(
                 METER.with(|meter| meter.held.get()).into(),
@@ -98,13 +99,13 @@ impl Bounds {
         }
     }
 
-    fn tighter(self, other: Bounds) -> Bounds {
+    fn tighter(self, other: Allowance) -> Allowance {
         self.picked(other, |a, b| a.end <= b.end)
     }
 
-    fn picked(self, other: Bounds, is_first: fn(Bound, Bound) -> bool) -> Bounds {
+    fn picked(self, other: Allowance, is_first: fn(Bound, Bound) -> bool) -> Allowance {
         let pick = |a, b| if is_first(a, b) { a } else { b };
-        Bounds {
+        Allowance {
             steps: pick(self.steps, other.steps),
             memory: pick(self.memory, other.memory),
         }
@@ -112,13 +113,13 @@ impl Bounds {
 }
 
 impl Scope {
-    fn bounds(self) -> Bounds {
+    fn bounds(self) -> Allowance {
         match (self.question, self.run.map(|run| run.bounds)) {
             (Some(own), Some(run)) if self.is_exempt => own.picked(run, |a, b| a.end >= b.end),
             (Some(own), Some(run)) => own.tighter(run),
             (Some(only), None) | (None, Some(only)) => only,
             (None, None) => {
-                Bounds::from_here(Limits::new().steps(u64::MAX).memory(u64::MAX), "limit")
+                Allowance::from_here(Limits::new().steps(u64::MAX).memory(u64::MAX), "limit")
             }
         }
     }
@@ -202,40 +203,27 @@ fn ask<R>(
 ) -> Result<R> {
     // No question is free, so a loop of them ends with its run.
     charge(prices::QUESTION);
-    let question = limits.map(|limits| Bounds::from_here(limits, noun));
-    within(
-        Scope {
-            question,
-            is_exempt: false,
-            ..scope()
-        },
-        false,
-        || {
-            monitor::check()?;
-            spend(0)?;
-            super::manual::scratch(work)
-        },
-    )
+    let question = limits.map(|limits| Allowance::from_here(limits, noun));
+    let mut inner = scope();
+    (inner.question, inner.is_exempt) = (question, false);
+    within(inner, false, || {
+        monitor::check()?;
+        spend(0)?;
+        work()
+    })
 }
 
 /// Does the work of an operator, which only the ceiling may refuse. A run can lift that.
 pub(crate) fn exempt<R>(work: impl FnOnce() -> R) -> R {
     charge(prices::QUESTION);
-    let question = Some(Bounds::from_here(CEILING, "ceiling"));
-    within(
-        Scope {
-            question,
-            is_exempt: true,
-            ..scope()
-        },
-        false,
-        || super::manual::scratch(work),
-    )
+    let mut inner = scope();
+    (inner.question, inner.is_exempt) = (Some(Allowance::from_here(CEILING, "ceiling")), true);
+    within(inner, false, work)
 }
 
 pub(super) fn run<R>(limits: Limits, work: impl FnOnce() -> R) -> R {
-    let (own, outer) = (Bounds::from_here(limits, "limit"), scope().run);
-    let run = Some(Run {
+    let (own, outer) = (Allowance::from_here(limits, "limit"), scope().run);
+    let run = Some(Shared {
         bounds: outer.map_or(own, |outer| own.tighter(outer.bounds)),
         length: outer.map_or(limits.length, |outer| outer.length.min(limits.length)),
         nesting: outer.map_or(limits.nesting, |outer| outer.nesting.min(limits.nesting)),
@@ -257,7 +245,7 @@ pub(crate) fn for_text(limits: Option<Limits>) -> Limits {
 /// memory than there is.
 pub(crate) fn attempt<R>(steps: u64, work: impl FnOnce() -> Result<R>) -> Result<Option<R>> {
     let outer = scope();
-    let trial = Bounds::from_here(Limits::new().steps(steps).memory(u64::MAX), "limit");
+    let trial = Allowance::from_here(Limits::new().steps(steps).memory(u64::MAX), "limit");
     let question = Some(outer.question.map_or(trial, |own| own.tighter(trial)));
     match within(Scope { question, ..outer }, true, work) {
         Err(error) if error.is_too_large() => Ok(None),
@@ -333,9 +321,13 @@ pub(crate) fn check_steps(steps: u64) -> Result<()> {
     if i128::from(spent()) + i128::from(steps) <= end {
         return Ok(());
     }
-    Err(Error::too_large(format!(
-        "too large: the work is past the steps {noun} of {size}"
-    )))
+    Err(past("steps", noun, size))
+}
+
+fn past(measure: &str, noun: &str, size: impl Display) -> Error {
+    Error::too_large(format!(
+        "too large: the work is past the {measure} {noun} of {size}"
+    ))
 }
 
 /// Refuses to allocate `bytes` beside what is already held.
@@ -354,13 +346,10 @@ fn check_memory_with_care(wanted: i64) -> Result<()> {
     if i128::from(wanted) <= end {
         return Ok(());
     }
-    let size = match size {
-        MIB.. if size % MIB == 0 => format!("{} MiB", size / MIB),
-        _ => format!("{size} bytes"),
-    };
-    Err(Error::too_large(format!(
-        "too large: the work is past the memory {noun} of {size}"
-    )))
+    Err(match size {
+        MIB.. if size % MIB == 0 => past("memory", noun, format!("{} MiB", size / MIB)),
+        _ => past("memory", noun, format!("{size} bytes")),
+    })
 }
 
 #[inline]

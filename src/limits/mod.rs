@@ -1,14 +1,10 @@
 //! Size limits, and the budget that enforces them.
 
 pub(crate) mod budget;
-pub(crate) mod manual;
-#[allow(dead_code)]
 mod memory;
 mod monitor;
-#[allow(dead_code)]
 pub(crate) mod prices;
 
-#[allow(unused_imports)]
 pub(crate) use memory::{Held, List, collect_under_ceiling};
 pub use monitor::Monitor;
 

@@ -79,3 +79,8 @@ pub(crate) fn natural_bytes(width: usize) -> u64 {
         _ => big_bytes(width),
     }
 }
+
+/// One row of a recurrence: multiples of `terms` rows, added up and divided by a word.
+pub(crate) fn combination(terms: u64, width: usize) -> u64 {
+    cost!(width, terms + 3).saturating_add(3 * terms)
+}

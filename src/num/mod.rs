@@ -7,7 +7,6 @@ pub(crate) mod limbs;
 mod powers;
 #[cfg(test)]
 pub(crate) mod testing;
-#[allow(dead_code)]
 mod weight;
 
 pub(crate) use fraction::CommonDenominator;

@@ -46,10 +46,6 @@ impl<'a> Weight<'a> {
         Weight(limbs::trimmed(self.0))
     }
 
-    pub(crate) fn bits(self) -> u64 {
-        limbs::bits(self.0)
-    }
-
     /// `None` if it does not fit a word.
     #[inline]
     pub(crate) fn to_word(self) -> Option<u64> {

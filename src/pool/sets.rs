@@ -145,7 +145,7 @@ impl Pool {
 fn largest_fair_set(sides: u64, dice: u64) -> Result<Distribution> {
     let bits = power_bits(&sides.into(), dice);
     let width = width_for(bits);
-    // Two rows of counts, the binomials and the result, as big integers and then as limbs.
+    // Two rows of counts, the binomials and the result, as big integers and then in a table.
     budget::check_memory(cost!(dice + 1, width.saturating_add(6), 5 * 8))?;
     let per_number = if width > 2 { 110 } else { 8 };
     let per_count = cost!(width, width_for(dice) / 8 + 3).saturating_add(per_number);

@@ -58,21 +58,21 @@ pub(crate) fn convolve(a: &Weights, b: &Weights) -> Result<Weights> {
 
     let sides = [(long, long_shape.bits), (short, short_shape.bits)];
     let method = match sides.map(|(side, bits)| window::is_fair(side, bits)) {
-        [_, true] => Method::Window(long, short.len()),
-        [true, _] => Method::Window(short, long.len()),
+        [_, true] => Convolution::Window(long, short.len()),
+        [true, _] => Convolution::Window(short, long.len()),
         _ => {
             let _product = Held::new(cost!(rows, width, 8))?;
-            charge(long_shape, short_shape)?.map_or(Method::Schoolbook, Method::Modular)
+            charge(long_shape, short_shape)?.map_or(Convolution::Schoolbook, Convolution::Modular)
         }
     };
-    if let Method::Window(..) = method {
+    if let Convolution::Window(..) = method {
         budget::spend(window::steps(rows, width))?;
     }
     let mut product = Weights::zeros_within(rows, width)?;
     match method {
-        Method::Window(weights, sides) => window::multiply(weights, sides, &mut product),
-        Method::Schoolbook => schoolbook::multiply(sides[0], sides[1], &mut product),
-        Method::Modular(plan) => {
+        Convolution::Window(weights, sides) => window::multiply(weights, sides, &mut product),
+        Convolution::Schoolbook => schoolbook::multiply(sides[0], sides[1], &mut product),
+        Convolution::Modular(plan) => {
             with_fastest_lanes!(lanes => modular::multiply(lanes, &plan, long, short, &mut product));
         }
     }
@@ -83,7 +83,7 @@ pub(crate) fn convolve(a: &Weights, b: &Weights) -> Result<Weights> {
     })
 }
 
-enum Method<'a> {
+enum Convolution<'a> {
     /// One side, and the length of the other, which is all ones.
     Window(&'a Weights, usize),
     Schoolbook,

@@ -18,7 +18,7 @@ pub(super) fn multiply<L: Lanes>(
     product: &mut Weights,
 ) {
     threads::pooled(plan.vectors, || {
-        let mut multiplier = Multiplier::new(lanes, plan, long, short);
+        let mut multiplier = Segments::new(lanes, plan, long, short);
         let (rows, width) = (product.len(), product.width());
         for first in (0..long.len().min(rows)).step_by(plan.segment_rows) {
             let len = plan.segment_rows.min(long.len() - first);
@@ -35,7 +35,7 @@ pub(super) fn multiply<L: Lanes>(
 }
 
 /// Multiplies segments of the long side by the short side.
-struct Multiplier<'a, L: Lanes> {
+struct Segments<'a, L: Lanes> {
     lanes: L,
     plan: &'a Plan,
     transform: Transform<L>,
@@ -47,7 +47,7 @@ struct Multiplier<'a, L: Lanes> {
     shares: Vec<L::Words>,
 }
 
-impl<'a, L: Lanes> Multiplier<'a, L> {
+impl<'a, L: Lanes> Segments<'a, L> {
     fn new(lanes: L, plan: &'a Plan, long: &Weights, short: &Weights) -> Self {
         let is_whole = plan.segment_rows >= long.len();
         let is_square = is_whole && long.len() == short.len() && long == short;
@@ -57,7 +57,7 @@ impl<'a, L: Lanes> Multiplier<'a, L> {
             _ => plan.primes,
         };
         let zeros = || pages::filled(lanes.splat(0), plan.vectors.next_power_of_two());
-        Multiplier {
+        Segments {
             lanes,
             plan,
             transform: Transform::new(lanes, plan.vectors),

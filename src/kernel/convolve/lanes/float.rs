@@ -89,13 +89,6 @@ impl<S: Simd> Lanes for Float<S> {
     }
 
     #[inline(always)]
-    fn transpose(self, [a, b, c, d]: [f64x4<S>; LANES]) -> [f64x4<S>; LANES] {
-        let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-        let (low, high) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-        [low.0, low.1, high.0, high.1]
-    }
-
-    #[inline(always)]
     fn deinterleave(self, a: f64x4<S>, b: f64x4<S>) -> [f64x4<S>; 2] {
         a.deinterleave(b).into()
     }

@@ -52,7 +52,13 @@ pub(super) trait Lanes: Copy + Send + Sync {
 
     fn reduce(self, a: Self::Residues, modulus: Self::Modulus) -> Self::Residues;
 
-    fn transpose(self, rows: [Self::Residues; LANES]) -> [Self::Residues; LANES];
+    #[inline(always)]
+    fn transpose(self, [a, b, c, d]: [Self::Residues; LANES]) -> [Self::Residues; LANES] {
+        let (ab, cd) = (self.deinterleave(a, b), self.deinterleave(c, d));
+        let [first, third] = self.deinterleave(ab[0], cd[0]);
+        let [second, fourth] = self.deinterleave(ab[1], cd[1]);
+        [first, second, third, fourth]
+    }
 
     /// The even lanes of `a` then `b`, and their odd lanes.
     fn deinterleave(self, a: Self::Residues, b: Self::Residues) -> [Self::Residues; 2];

@@ -88,11 +88,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn transpose(self, [a, b, c, d]: [[i64; LANES]; LANES]) -> [[i64; LANES]; LANES] {
-        from_fn(|lane| [a[lane], b[lane], c[lane], d[lane]])
-    }
-
-    #[inline(always)]
     fn deinterleave(self, a: [i64; LANES], b: [i64; LANES]) -> [[i64; LANES]; 2] {
         [[a[0], a[2], b[0], b[2]], [a[1], a[3], b[1], b[3]]]
     }
