@@ -1,9 +1,10 @@
 //! Graphs of numbered states, their components, and exact linear systems.
 
 mod components;
-mod elimination;
 mod graph;
+mod solve;
 
 pub(crate) use components::{Components, components};
-pub(crate) use elimination::{Passage, pass_through};
 pub(crate) use graph::Graph;
+#[allow(unused_imports)]
+pub(crate) use solve::{Row, Solved, solve, solve_for};

@@ -24,6 +24,17 @@ pub(super) fn shortened([large, small]: [BigUint; 2]) -> [BigUint; 2] {
     pair.map(|number| number.into_parts().1)
 }
 
+/// Runs Euclid's algorithm until a remainder is half as long as `modulus`. Returns that remainder,
+/// and the multiple of `residue` that it is congruent to.
+pub(crate) fn half_euclid(modulus: BigInt, residue: BigInt) -> (BigInt, BigInt) {
+    let bits = modulus.bits() / 2;
+    let mut pair = [modulus, residue];
+    let mut matrix = [[1, 0], [0, 1]].map(|row| row.map(BigInt::from));
+    remove(&mut pair, bits, Some(&mut matrix));
+    let ([_, remainder], [_, [_, multiple]]) = (pair, matrix);
+    (remainder, multiple)
+}
+
 /// Makes the smaller of `pair` about `bits` shorter than the larger was, and applies the same
 /// steps to `matrix`.
 fn remove(pair: &mut [BigInt; 2], bits: u64, mut matrix: Option<&mut Matrix>) {

@@ -12,6 +12,7 @@ mod weight;
 pub(crate) use fraction::CommonDenominator;
 pub use fraction::Fraction;
 pub(crate) use gcd::{Denominator, gcd, gcd_of_words, lcm};
+pub(crate) use half_gcd::half_euclid;
 pub(crate) use limbs::{width_for, width_of};
 pub(crate) use powers::{checked_power, power_bits};
 pub(crate) use weight::{Accumulator, Weight};

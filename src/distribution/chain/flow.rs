@@ -1,9 +1,10 @@
 //! Probability on its way through a chain.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 use crate::limits::{Held, budget, cost, prices};
+use crate::markov::Solved;
 use crate::num::{gcd, lcm, width_of};
 use crate::{Fraction, Result};
 
@@ -33,15 +34,21 @@ impl Flow {
         Flow { numer, denom, held }
     }
 
+    pub(super) fn is_zero(&self) -> bool {
+        self.numer.is_zero()
+    }
+
     /// `self * numer / denom`.
     pub(super) fn times(&self, numer: &BigUint, denom: &BigUint) -> Result<Flow> {
-        let factor_width = width_of(numer).max(width_of(denom));
-        budget::spend(prices::gcd(factor_width) + cost!(self.width(), factor_width, 4))?;
+        budget::spend(prices::gcd(width_of(numer).max(width_of(denom))))?;
         let common = gcd(numer, denom);
-        Ok(Flow::new(
-            &self.numer * (numer / &common),
-            &self.denom * (denom / &common),
-        ))
+        self.times_unreduced(&(numer / &common), &(denom / common))
+    }
+
+    /// The same, for factors that are best left on the denominator that they share.
+    pub(super) fn times_unreduced(&self, numer: &BigUint, denom: &BigUint) -> Result<Flow> {
+        budget::spend(cost!(self.width(), width_of(numer).max(width_of(denom)), 4))?;
+        Ok(Flow::new(&self.numer * numer, &self.denom * denom))
     }
 
     pub(super) fn add(&mut self, other: Flow) -> Result<()> {
@@ -84,6 +91,22 @@ impl Flow {
             .iter()
             .map(|flow| &flow.numer * (&denom / &flow.denom));
         Ok((numers.collect(), denom))
+    }
+
+    /// The largest flow of which all `flows` are whole multiples, and those multiples.
+    pub(super) fn in_proportion(flows: &[Flow]) -> Result<(Flow, Vec<BigInt>)> {
+        if let [flow] = flows {
+            return Ok((flow.clone(), vec![BigInt::one()]));
+        }
+        let (numers, denom) = Flow::on_one_denominator(flows)?;
+        let total: BigUint = numers.iter().sum();
+        let shares = Solved {
+            numerators: vec![numers.into_iter().map(BigInt::from).collect()],
+            denominator: total.clone(),
+        };
+        let mut shares = shares.reduced()?;
+        let unit = Flow::new(total / shares.denominator, denom);
+        Ok((unit, shares.numerators.remove(0)))
     }
 
     pub(super) fn into_fraction(self) -> Result<Fraction> {
