@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::selection;
 use super::value::Value;
 use crate::distribution::ExplodingDie;
-use crate::limits::{budget, cost};
+use crate::limits::{budget, cost, prices};
 use crate::notation::syntax::{Condition, Dice, Rolling, Scoring, Selection};
 use crate::pool::sum_of_exploding;
 use crate::{Distribution, Error, Fraction, Result};
@@ -110,9 +110,7 @@ pub(super) fn checked_count(count: Value) -> Result<Distribution> {
 
 /// The odds of a die with these faces, which may overlap.
 fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
-    const STEPS_PER_FACE: u64 = 14;
-    const STEPS_PER_RANGE: u64 = 100;
-    budget::spend(cost!(ranges.len(), STEPS_PER_RANGE))?;
+    budget::spend(prices::sort(cost!(ranges.len(), 2)))?;
     let ends = |range: &RangeInclusive<i64>| {
         [
             (i128::from(*range.start()), 1),
@@ -136,7 +134,7 @@ fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
             .sum::<i128>()
     );
     Distribution::<i64>::check_size(len, 1)?;
-    budget::spend(cost!(len, STEPS_PER_FACE))?;
+    budget::spend(cost!(len, prices::ITEM, 2))?;
     let mut faces = Vec::with_capacity(len as usize);
     for (run, _) in &runs {
         faces.extend(run.start as i64..=(run.end - 1) as i64);
@@ -144,7 +142,6 @@ fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
     if runs.iter().all(|(_, copies)| *copies == runs[0].1) {
         return Ok(Distribution::uniform(faces));
     }
-    budget::spend(cost!(len, STEPS_PER_FACE))?;
     let mut counts = Vec::with_capacity(faces.len());
     for (run, copies) in runs {
         counts.extend(run.map(|_| copies));
@@ -153,16 +150,15 @@ fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
 }
 
 fn rerolled(mut die: Distribution, rolling: &Rolling) -> Result<Distribution> {
-    const STEPS_PER_FACE: usize = 30;
     let len = die.support().len();
     if let Some(on) = rolling.reroll_once {
-        budget::spend(cost!(len, STEPS_PER_FACE))?;
+        budget::spend(cost!(len, prices::ITEM, 4))?;
         die = die.reroll_within(1, |face| on.matches(face))?;
     }
     if rolling.reroll.is_empty() {
         return Ok(die);
     }
-    budget::spend(cost!(len, STEPS_PER_FACE + 2 * rolling.reroll.len()))?;
+    budget::spend(cost!(len, 2, rolling.reroll.len() + 15))?;
     budget::check_memory(cost!(die.bytes(), 4))?;
     die.reroll_until(|face| !rolling.reroll.iter().any(|on| on.matches(face)))
 }

@@ -12,9 +12,6 @@ use crate::limits::{budget, cost, prices};
 use crate::num::width_of;
 use crate::{Distribution, Fraction, Result};
 
-/// The steps of running any op, beside those for its outcomes.
-const STEPS_PER_OP: u64 = 500;
-
 /// The odds of an [`Expr`](crate::Expr), and how much the depth of explosions touched them.
 ///
 /// ```
@@ -57,7 +54,9 @@ impl Evaluation {
 
 pub(super) fn evaluate(program: &Program, options: &Options) -> Result<Evaluation> {
     let mut machine = Machine::new(program, options.depth, Rolls::All);
-    let distribution = budget::question(options.limits, || machine.run(0..program.ops.len()))?;
+    let len = program.ops.len();
+    let distribution = budget::question(options.limits, || machine.run(0..len))
+        .map_err(|error| error.at(machine.span(len - 1)))?;
     Ok(Evaluation {
         distribution,
         cutoff_chance: 1 - machine.uncut_chance,
@@ -99,7 +98,7 @@ impl<'a> Machine<'a> {
     }
 
     fn step(&mut self, index: usize) -> Result<()> {
-        budget::spend(STEPS_PER_OP)?;
+        budget::spend(prices::DISTRIBUTION)?;
         let op = &self.program.ops[index];
         let first = self.stack.len() - operand_count(op);
         let mut operands = Vec::new();

@@ -1,14 +1,14 @@
 //! The values on the stack, and arithmetic on them.
 
 use std::cmp::Ordering;
-
-use num_integer::Integer;
+use std::collections::BTreeSet;
 
 use crate::error::checked_outcome;
-use crate::limits::{budget, cost};
+use crate::limits::{budget, cost, prices};
 use crate::notation::ratio::Ratio;
 use crate::notation::syntax::{Binary, Op, Rounding};
-use crate::{Distribution, Error, Result};
+use crate::num::CommonDenominator;
+use crate::{Distribution, Error, Fraction, Result};
 
 pub(super) enum Value {
     /// A sum that is not yet worked out, so that `d6 + d6 + d8` costs what `sum_all` costs.
@@ -74,7 +74,7 @@ impl Value {
     pub(super) fn negated(self) -> Result<Value> {
         match self {
             Value::Whole(mut terms) => {
-                budget::spend(cost!(terms.len(), 300))?;
+                budget::spend(cost!(terms.len(), prices::DISTRIBUTION))?;
                 for (roll, _) in &mut terms {
                     *roll = roll.neg_within()?;
                 }
@@ -100,7 +100,7 @@ impl Value {
         let Value::Fractional(roll) = self else {
             return Ok(self);
         };
-        budget::spend(cost!(roll.support().len(), 10))?;
+        budget::spend(cost!(roll.support().len(), prices::ITEM))?;
         let rounded = roll.map_within(|ratio| Ok(ratio.rounded(rounding)))?;
         Ok(rounded.into())
     }
@@ -197,19 +197,20 @@ fn added(a: &Distribution<Ratio>, b: &Distribution<Ratio>) -> Result<Value> {
 pub(super) fn common_denominator<'a>(
     rolls: impl IntoIterator<Item = &'a Distribution<Ratio>>,
 ) -> Result<Option<i64>> {
-    let mut scale = 1i128;
+    let mut denominators = BTreeSet::new();
     for roll in rolls {
-        budget::spend(cost!(roll.support().len(), 40))?;
-        for (_, denom) in roll.support().iter().map(|ratio| ratio.parts()) {
-            if scale % denom != 0 {
-                scale = scale.lcm(&denom);
-            }
-            if scale > i64::MAX.into() {
-                return Ok(None);
-            }
-        }
+        budget::spend(cost!(roll.support().len(), prices::LOOKUP))?;
+        denominators.extend(roll.support().iter().map(|ratio| ratio.parts().1 as i64));
     }
-    Ok(scale.try_into().ok())
+    // One that takes longer than this has outgrown a word.
+    let scale = budget::attempt(cost!(denominators.len(), prices::FRACTION, 8), || {
+        let mut common = CommonDenominator::new(denominators.len())?;
+        for &denom in &denominators {
+            common.push(Fraction::new(1, denom)?)?;
+        }
+        Ok(common.finish()?.1)
+    })?;
+    Ok(scale.and_then(|scale| scale.try_into().ok()))
 }
 
 /// `ratio * scale`, for a multiple of its denominator.

@@ -43,9 +43,9 @@ struct Level {
     has_several_dice: bool,
     /// Where each `+` between terms stands.
     pluses: Vec<usize>,
-    comparison: Chain,
-    sum: Chain,
-    product: Chain,
+    comparison: Operands,
+    sum: Operands,
+    product: Operands,
     /// Where each minus before the next term stands.
     negations: Vec<usize>,
     /// A `/` or a decimal in the current product that nothing rounds.
@@ -54,13 +54,13 @@ struct Level {
 
 /// Operands joined by operators of one precedence.
 #[derive(Default)]
-struct Chain {
+struct Operands {
     start: usize,
     waiting: Option<Binary>,
 }
 
-impl Chain {
-    /// Takes in an operand whose ops are in the program, and gives the span of the chain so far.
+impl Operands {
+    /// Takes in an operand whose ops are in the program, and gives the span of all so far.
     fn extend(&mut self, operand: Span, program: &mut Program) -> Span {
         match self.waiting.take() {
             Some(operator) => push(program, Op::Binary(operator), self.start..operand.end),
