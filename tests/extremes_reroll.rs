@@ -23,7 +23,11 @@ fn the_contest_rejects_extreme_hands() {
 #[test]
 fn a_game_of_no_dice_has_one_hand() {
     let game = Game::new(d(6), 0).rerolls(3);
-    for game in [game.clone().with(d(8), 0), game.clone().lock_kept(), game] {
+    for game in [
+        game.clone().with(d(8), 0),
+        game.clone().lock_kept().must_keep(),
+        game,
+    ] {
         let policy = game.maximize(|_| -7).unwrap();
         let nothing = Hand::default();
         assert_eq!(policy.value(), &Fraction::from(-7));
@@ -94,6 +98,7 @@ fn extreme_rules_allow_every_die_or_none() {
         assert!(error.is_invalid_input() && error.to_string().contains("never_reroll"));
     }
     assert_eq!(value(game().reroll_at_most(0)), "7");
+    assert_eq!(value(Game::new(d(6), 1).must_keep()), "7/2");
     assert_eq!(value(game().rerolls(0).lock_kept()), "7");
     assert_eq!(value((1..=6).fold(game(), Game::never_reroll)), "7");
 }

@@ -71,6 +71,27 @@ fn ten_d10_with_two_rerolls_have_their_known_sum() {
     assert_eq!(policy.value(), &fraction("149/2"));
 }
 
+#[test]
+fn threes_has_its_known_means() {
+    let total = |hand: &Hand| hand.iter().filter(|&&face| face != 3).sum::<i64>();
+    for (dice, mean) in [(3, "2261/432"), (5, "504205555/80621568")] {
+        let game = Game::new(d(6), dice)
+            .rerolls(dice - 1)
+            .lock_kept()
+            .must_keep();
+        let policy = game.maximize(|hand| -total(hand)).unwrap();
+        assert_eq!(-policy.value(), fraction(mean));
+        assert_eq!(policy.final_hands().unwrap().mean_of(total), fraction(mean));
+    }
+}
+
+#[test]
+fn many_dice_with_few_rerolled_are_sent_to_the_pool_operator() {
+    let refusal = |game: Game| game.maximize(sum).unwrap_err().to_string();
+    assert!(refusal(Game::new(d(6), 40).reroll_at_most(5)).contains("`Pool::reroll_lowest`"));
+    assert!(!refusal(Game::new(d(6), 40)).contains("Pool"));
+}
+
 /// Each die is played alone, so it misses a 6 with chance (5/6)^rolls.
 #[test]
 fn long_games_stay_exact_as_their_integers_widen() {

@@ -20,6 +20,7 @@ struct Rules {
     at_most: Option<u32>,
     never_rerolled: Vec<i64>,
     locks: bool,
+    must_keep: bool,
     /// Hands take their scores from this list, scattered.
     scores: Vec<Fraction>,
 }
@@ -70,6 +71,9 @@ impl Rules {
         }
         if self.locks {
             game = game.lock_kept();
+        }
+        if self.must_keep {
+            game = game.must_keep();
         }
         game.maximize(|hand| self.score(hand)).unwrap()
     }
@@ -133,7 +137,12 @@ impl Plain<'_> {
         for subset in (0..1u32 << faces.len()).filter(|subset| subset.count_ones() <= most) {
             let is_rerolled = |die: &usize| subset >> die & 1 == 1;
             let dice = (0..faces.len()).filter(is_rerolled);
-            if dice.clone().any(is_stuck) {
+            let is_free = |&die: &usize| !rules.locks || kept[die].is_none();
+            let keeps_none = subset != 0
+                && (0..faces.len())
+                    .filter(is_free)
+                    .all(|die| is_rerolled(&die));
+            if dice.clone().any(is_stuck) || (rules.must_keep && keeps_none) {
                 continue;
             }
             let mut rerolled: Vec<_> = dice.map(|die| (faces[die], self.kind_of[die])).collect();
@@ -235,7 +244,7 @@ prop_compose! {
         rerolls in 0..=3u32,
         at_most in prop::option::of(0..=3u32),
         never_rerolled in prop_oneof![Just(vec![]), vec(0..FACES, 1..=2)],
-        locks in any::<bool>(),
+        (locks, must_keep) in any::<(bool, bool)>(),
         scores in scores(),
     ) -> Rules {
         let mut kinds: Vec<(Distribution, u32)> = Vec::new();
@@ -248,7 +257,7 @@ prop_compose! {
             let kind = owner % kinds.len();
             kinds[kind].1 += 1;
         }
-        Rules { kinds, rerolls, at_most, never_rerolled, locks, scores }
+        Rules { kinds, rerolls, at_most, never_rerolled, locks, must_keep, scores }
     }
 }
 

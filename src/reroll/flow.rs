@@ -69,6 +69,13 @@ impl Ranking {
         next: &mut Weights,
     ) {
         let mut best = self.places.select(keeps.clone());
+        if keeps
+            .clone()
+            .next()
+            .is_some_and(|locked| !lattice.may_keep_only(locked))
+        {
+            best.set_zero(0);
+        }
         region.maximize(&mut best);
         region.spread(&mut kept);
         for (index, keep) in keeps.enumerate() {

@@ -17,6 +17,7 @@ use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 /// | only so many dice in each reroll | [`reroll_at_most`](Self::reroll_at_most) |
 /// | faces that cannot be rerolled | [`never_reroll`](Self::never_reroll) |
 /// | dice that stay locked once kept | [`lock_kept`](Self::lock_kept) |
+/// | at least one die kept after each roll | [`must_keep`](Self::must_keep) |
 ///
 /// ```
 /// use dice::d;
@@ -48,6 +49,7 @@ impl<T: Ord + Clone> Game<T> {
                 rerolls: 1,
                 most_rerolled: u32::MAX,
                 locks: false,
+                must_keep: false,
             },
             limits: None,
         }
@@ -145,6 +147,24 @@ impl<T: Ord + Clone> Game<T> {
         self
     }
 
+    /// Makes the player keep at least one die after each roll. With [`lock_kept`](Self::lock_kept)
+    /// it must be one of the dice just rolled, so n dice have no use for more than n − 1 rerolls.
+    ///
+    /// ```
+    /// use dice::d;
+    /// use dice::reroll::Game;
+    ///
+    /// // Threes: a 3 counts 0, and the lowest total wins.
+    /// let threes = Game::new(d(6), 3).rerolls(2).lock_kept().must_keep();
+    /// let policy = threes.maximize(|hand| -hand.iter().filter(|&&face| face != 3).sum::<i64>())?;
+    /// assert_eq!(policy.value().to_string(), "-2261/432");
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn must_keep(mut self) -> Self {
+        self.rules.must_keep = true;
+        self
+    }
+
     /// Sets the limits on solving the game, and on its policy's lists of strategies and final hands.
     ///
     /// ```
@@ -184,12 +204,25 @@ impl<T: Ord + Clone> Game<T> {
         mut score: impl FnMut(&Hand<T>) -> V,
     ) -> Result<Policy<T>> {
         budget::question(self.limits, || {
-            self.check_never_rerolled()?;
-            let turn = Turn::new(&self.kinds, &self.never_rerolled, self.rules)?;
+            let turn = self.turn().map_err(|error| self.advised(error))?;
             let scores = turn.lattice.hands().map(|hand| score(&turn.hand(hand)));
             let values = turn.solve(scores.map(V::into))?;
             Ok(Policy::new(turn, values, self.limits))
         })
+    }
+
+    fn turn(&self) -> Result<Turn<T>> {
+        self.check_never_rerolled()?;
+        Turn::new(&self.kinds, &self.never_rerolled, self.rules)
+    }
+
+    /// Many dice with few rerolled are mostly played by a fixed rule, which needs no keeps.
+    fn advised(&self, error: Error) -> Error {
+        let dice: u64 = self.kinds.iter().map(|kind| u64::from(kind.1)).sum();
+        if !error.is_too_large() || u64::from(self.rules.most_rerolled) >= dice {
+            return error;
+        }
+        error.advise("for the best sum, reroll the lowest dice with `Pool::reroll_lowest`")
     }
 
     /// A misspelt face would otherwise solve a different game without a word.

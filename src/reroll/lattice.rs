@@ -12,6 +12,7 @@ pub(super) struct Rules {
     pub(super) rerolls: u32,
     pub(super) most_rerolled: u32,
     pub(super) locks: bool,
+    pub(super) must_keep: bool,
 }
 
 /// Every keep of a game, numbered as in a [`Region`]. The empty keep is 0, and a *hand* is a keep
@@ -68,7 +69,12 @@ impl Lattice {
 
     /// Whether a keep leaves few enough dice to reroll.
     pub(super) fn allows(&self, keep: usize) -> bool {
-        self.rerolled[keep] <= self.rules.most_rerolled
+        self.rerolled[keep] <= self.rules.most_rerolled && (keep > 0 || self.may_keep_only(0))
+    }
+
+    /// Whether a player who has `locked` may keep no other die.
+    pub(super) fn may_keep_only(&self, locked: usize) -> bool {
+        !self.rules.must_keep || self.rerolled[locked] == 0
     }
 
     pub(super) fn hands(&self) -> impl Iterator<Item = usize> {
@@ -113,7 +119,7 @@ impl Lattice {
     /// Every keep that the rules allow from a hand, the hand itself included.
     pub(super) fn legal_keeps(&self, hand: usize, locked: usize) -> Vec<usize> {
         let mut keeps = self.combinations(|kind| self.legal_parts(hand, locked, kind));
-        keeps.retain(|&keep| self.allows(keep));
+        keeps.retain(|&keep| self.allows(keep) && (keep != locked || self.may_keep_only(locked)));
         keeps
     }
 

@@ -190,6 +190,7 @@ mod tests {
                 rerolls: 2,
                 most_rerolled,
                 locks: true,
+                must_keep: false,
             };
             let Turn { lattice, size, .. } = Turn::new(&kinds, &[], rules).unwrap();
             let edges = |&keep: &usize| {

@@ -109,6 +109,9 @@ fn roll_around_locked(lattice: &Lattice, later: &Weights, width: usize) -> Weigh
     for locked in (0..lattice.len()).filter(|&keep| lattice.allows(keep)) {
         let (region, keeps) = lattice.above(locked);
         let mut smaller = later.gather(keeps.into_iter(), width);
+        if !lattice.may_keep_only(locked) {
+            smaller.set_zero(0);
+        }
         region.maximize(&mut smaller);
         region.average(&mut smaller);
         table.add(locked, smaller.at(0));
