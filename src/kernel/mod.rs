@@ -15,6 +15,7 @@ mod sweep;
 #[cfg(test)]
 mod testing;
 mod uniform;
+mod weight_list;
 mod weights;
 mod wrapping;
 
@@ -26,4 +27,5 @@ pub(crate) use power::{power, power_steps};
 pub(crate) use sparse::SparseMatrix;
 pub(crate) use sweep::{Group, Region};
 pub(crate) use uniform::{UniformDice, uniform_sum};
+pub(crate) use weight_list::WeightList;
 pub(crate) use weights::{Shape, Weights};

@@ -62,7 +62,7 @@ pub(crate) fn hashed(len: u64) -> u64 {
 }
 
 /// Working out and storing one edge of a pool's trellis.
-pub(crate) const EDGE: u64 = 200;
+pub(crate) const EDGE: u64 = 60;
 
 /// A product with a word, and a sum, in the narrowest `Natural` of `width` words.
 pub(crate) fn natural_steps(width: usize) -> u64 {

@@ -1,23 +1,23 @@
 //! The like dice, or the dealt cards, that a pool is made of.
 
-use num_bigint::BigUint;
-
 use super::Deck;
-use crate::kernel::{Weights, checked_binomial};
+use crate::distribution::ExplodingDie;
 use crate::limits::{budget, cost};
-use crate::num::{Weight, checked_power};
+use crate::num::Weight;
 use crate::{Distribution, Result};
 
 #[derive(Clone, Debug)]
 pub(super) enum Source<T> {
     Die(Distribution<T>),
     Deck(Deck<T>),
+    /// Only ever the first batch of a pool.
+    Exploding(Box<ExplodingDie<T>>),
 }
 
 /// `count` rolls of one die, or `count` cards from one deck.
 #[derive(Clone, Debug)]
 pub(super) struct Batch<T> {
-    source: Source<T>,
+    pub(super) source: Source<T>,
     pub(super) count: u64,
 }
 
@@ -29,37 +29,49 @@ impl<T> Batch<T> {
         }
     }
 
-    /// `None` for cards.
+    /// `None` for cards and exploding dice.
     pub(super) fn die(&self) -> Option<&Distribution<T>> {
         match &self.source {
             Source::Die(die) => Some(die),
-            Source::Deck(_) => None,
+            _ => None,
         }
     }
 
-    /// Ascending and distinct.
-    pub(super) fn faces(&self) -> &[T] {
+    pub(super) fn explodes(&self) -> bool {
+        self.count > 0 && matches!(self.source, Source::Exploding(_))
+    }
+
+    /// The number of dice, with all that explosions can bring.
+    pub(super) fn most_dice(&self) -> u64
+    where
+        T: Ord + Clone,
+    {
         match &self.source {
-            Source::Die(die) => die.support(),
-            Source::Deck(deck) => &deck.cards,
+            Source::Exploding(die) => cost!(self.count, die.extra_rolls() + 1),
+            _ => self.count,
         }
     }
 
-    /// The weight of each face, or the copies of each card.
-    pub(super) fn weights(&self) -> &Weights {
-        match &self.source {
-            Source::Die(die) => die.table(),
-            Source::Deck(deck) => &deck.copies,
-        }
+    /// Every face, in one or two ascending runs.
+    pub(super) fn faces(&self) -> impl Iterator<Item = &T> {
+        let (plain, rolls) = match &self.source {
+            Source::Die(die) => (die.support(), None),
+            Source::Deck(deck) => (&deck.cards[..], None),
+            Source::Exploding(die) => (&[][..], Some([&die.first, &die.extra])),
+        };
+        let marked = rolls.into_iter().flatten().flat_map(Distribution::support);
+        plain.iter().chain(marked.map(|(face, _)| face))
     }
 
-    /// The same dice or cards with each face replaced by its value, and equal values merged.
+    /// The same dice or cards with each face replaced by its value, and equal values merged. An
+    /// exploding die becomes one die, of the total of its rolls.
     pub(super) fn valued(&self, value: impl Fn(&T) -> i64) -> Result<Batch<i64>>
     where
         T: Ord + Clone,
     {
         let source = match &self.source {
             Source::Die(die) => Source::Die(die.map_within(|face| Ok(value(face)))?),
+            Source::Exploding(die) => Source::Die(die.sum_by(value)?),
             Source::Deck(deck) => {
                 budget::check_memory(cost!(deck.cards.len(), Deck::<i64>::BYTES_PER_ENTRY))?;
                 budget::spend(cost!(deck.cards.len(), 100))?;
@@ -71,13 +83,5 @@ impl<T> Batch<T> {
         };
         let count = self.count;
         Ok(Batch { source, count })
-    }
-
-    /// The total weight of all rolls or deals.
-    pub(super) fn ways(&self) -> Result<BigUint> {
-        match &self.source {
-            Source::Die(die) => checked_power(die.total(), self.count),
-            Source::Deck(deck) => checked_binomial(deck.len(), self.count),
-        }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::sum::Grid;
+use super::grid::Grid;
 use super::trellis::{DONE, Edge, Layer, Trellis};
 use crate::kernel::Weights;
 use crate::limits::{budget, cost, prices, total_cost};
@@ -12,7 +12,7 @@ use crate::num::{Weight, width_of};
 use crate::{Distribution, Result};
 
 /// The sums of grid indices that can reach a node lie in this range.
-type Extent = Range<u64>;
+type SumRange = Range<u64>;
 
 /// The trellis is in the direction of its building, and keeps at least one die. The sum of `kept`
 /// grid indices must be less than `u64::MAX`.
@@ -45,7 +45,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Charges for the whole walk before any of it is done. Returns the extent of the whole sums.
-    fn charge(&self) -> Result<Extent> {
+    fn charge(&self) -> Result<SumRange> {
         let mut before = self.first_extents();
         let mut most_rows = 0;
         for layer in &self.trellis.layers {
@@ -56,7 +56,7 @@ impl Walk<'_> {
                 budget::spend(product.saturating_add(prices::ALLOCATION))?;
             }
             let fresh = rows(&after[DONE + 1..]);
-            budget::spend(cost!(fresh, self.width).saturating_add(prices::EDGE))?;
+            budget::spend(cost!(fresh, self.width).saturating_add(4 * prices::ALLOCATION))?;
             most_rows = fresh
                 .saturating_add(rows(&before[DONE + 1..]))
                 .max(most_rows);
@@ -69,9 +69,9 @@ impl Walk<'_> {
     }
 
     /// The weights of the whole sums.
-    fn run(&self, whole: &Extent) -> Weights {
+    fn run(&self, whole: &SumRange) -> Weights {
         let zeros =
-            |extent: &Extent| Weights::zeros((extent.end - extent.start) as usize, self.width);
+            |extent: &SumRange| Weights::zeros((extent.end - extent.start) as usize, self.width);
         let mut done = zeros(whole);
         let mut extents = self.first_extents();
         let mut sums: Vec<_> = extents.iter().map(zeros).collect();
@@ -100,13 +100,13 @@ impl Walk<'_> {
             .filter(|edge| edge.from != DONE)
     }
 
-    fn first_extents(&self) -> Vec<Extent> {
+    fn first_extents(&self) -> Vec<SumRange> {
         let mut extents = vec![0..0; self.trellis.start + 1];
         extents[self.trellis.start] = 0..1;
         extents
     }
 
-    fn extents_after(&self, layer: &Layer, before: &[Extent]) -> Vec<Extent> {
+    fn extents_after(&self, layer: &Layer, before: &[SumRange]) -> Vec<SumRange> {
         let mut after = vec![0..0; layer.nodes_after];
         for edge in self.trellis.edges(layer) {
             let (moved, known) = (self.moved(layer, edge, before), &mut after[edge.to]);
@@ -120,13 +120,13 @@ impl Walk<'_> {
     }
 
     /// Where an edge takes the sums of the node that it leaves.
-    fn moved(&self, layer: &Layer, edge: &Edge, before: &[Extent]) -> Extent {
+    fn moved(&self, layer: &Layer, edge: &Edge, before: &[SumRange]) -> SumRange {
         let shift = edge.kept * self.indices[layer.face];
         before[edge.from].start + shift..before[edge.from].end + shift
     }
 }
 
-fn rows(extents: &[Extent]) -> u64 {
+fn rows(extents: &[SumRange]) -> u64 {
     let lengths = extents.iter().map(|extent| extent.end - extent.start);
     total_cost(lengths)
 }

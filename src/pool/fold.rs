@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use super::Pool;
 use super::trellis::Trellis;
 use super::walk::Rule;
+use super::{Pool, tightest};
 use crate::limits::budget;
-use crate::{Distribution, Error, Result};
+use crate::{Distribution, Result};
 
 /// The order in which a [fold](Pool::fold) meets the faces. That method has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,37 +105,30 @@ impl<T: Ord + Clone> Pool<T> {
         S: Ord + Hash + Clone + Send + Sync,
         T: Sync,
     {
-        let limits = pools.iter().filter_map(|pool| pool.limits);
-        let tightest =
-            limits.reduce(|a, b| a.steps(a.steps.min(b.steps)).memory(a.memory.min(b.memory)));
-        budget::question(tightest, || {
-            let faces = Pool::faces_of(&pools)?;
-            let mut trellises = Vec::with_capacity(N);
-            for pool in pools {
-                let kept = pool.kept()?;
-                check_count(kept.len())?;
-                trellises.push(Trellis::new(pool, &faces, &kept)?.in_order(order));
-            }
-            let rule = Rule {
-                start,
-                step: |state, face: usize, counts: [u64; N]| {
-                    step(state, faces[face], counts.map(|count| count as u32))
-                },
-                stops_when_done: false,
-                heap_bytes: 0,
+        Pool::together(pools, order, |faces, trellises| {
+            trellises
+                .iter()
+                .try_for_each(|trellis| trellis.check_counts())?;
+            let step = |state, face: usize, counts: [u64; N]| {
+                step(state, faces[face], counts.map(|count| count as u32))
             };
-            rule.walk(std::array::from_fn(|index| &trellises[index]))
+            Rule::new(start, step).walk(trellises)
         })
     }
-}
 
-/// Refuses a pool whose numbers of kept dice might not fit a `u32`.
-pub(super) fn check_count(kept: u64) -> Result<()> {
-    if u32::try_from(kept).is_err() {
-        return Err(Error::too_large(format!(
-            "too large: the pool keeps {kept} dice, and this query counts at most {}",
-            u32::MAX
-        )));
+    /// Answers one question from the ascending faces of some pools, and their trellises in `order`.
+    pub(super) fn together<R, const N: usize>(
+        pools: [&Self; N],
+        order: Order,
+        answer: impl FnOnce(&[&T], [&Trellis; N]) -> Result<R>,
+    ) -> Result<R> {
+        budget::question(tightest(pools.map(|pool| pool.limits)), || {
+            let faces = Pool::faces_of(&pools)?;
+            let trellises = pools
+                .iter()
+                .map(|pool| pool.trellis(&faces)?.in_order(order));
+            let trellises = trellises.collect::<Result<Vec<_>>>()?;
+            answer(&faces, std::array::from_fn(|index| &trellises[index]))
+        })
     }
-    Ok(())
 }

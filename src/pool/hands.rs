@@ -29,27 +29,30 @@ impl<T: Ord + Clone> Pool<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn hands(&self) -> Result<Distribution<Hand<T>>> {
-        budget::question(self.limits, || {
-            let kept = self.kept()?;
-            // Dice of one kind can show any hand, unless dice of another displace them.
-            let dice = self.rolled().filter(|batch| batch.die().is_some());
-            let bounds = dice
-                .filter(|batch| kept.is_all() || batch.count == kept.dice())
-                .map(|batch| {
-                    multiset_count(batch.faces().len() as u64, batch.count.min(kept.len()))
-                });
-            let fewest = bounds.max().unwrap_or(1);
-            budget::check_memory(cost!(fewest, hand_bytes::<T>(kept.len()) + 8))?;
+        budget::question(self.limits, || self.hands_within())
+    }
 
-            let faces = Pool::faces_of(&[self])?;
-            let trellis = Trellis::new(self, &faces, &kept)?.in_order(Order::Ascending);
-            list_hands(&trellis, &faces, kept.len())
-        })
+    pub(crate) fn hands_within(&self) -> Result<Distribution<Hand<T>>> {
+        if self.is_plain() {
+            // Dice of one kind can show any hand, unless dice of another displace them.
+            let kept = self.kept()?;
+            let sure = self
+                .rolled()
+                .filter(|batch| kept.is_all() || batch.count == kept.dice());
+            let bounds = sure.filter_map(|batch| {
+                let sides = batch.die()?.support().len() as u64;
+                Some(multiset_count(sides, batch.count.min(kept.len())))
+            });
+            let fewest = bounds.max().unwrap_or(1);
+            budget::check_memory(cost!(fewest, hand_bytes::<T>(kept.len())))?;
+        }
+        let faces = Pool::faces_of(&[self])?;
+        list_hands(&self.trellis(&faces)?.in_order(Order::Ascending)?, &faces)
     }
 }
 
 fn hand_bytes<T>(dice: u64) -> u64 {
-    cost!(dice, size_of::<T>().max(1)) + size_of::<Hand<T>>() as u64 + 16
+    cost!(dice, size_of::<T>().max(1)).saturating_add(size_of::<Hand<T>>() as u64 + 24)
 }
 
 /// The lowest dice of a hand: those that show the faces before `layer`.
@@ -62,12 +65,9 @@ struct Prefix {
     nodes: Tally<usize>,
 }
 
-/// Extends prefixes depth first. More of a low face make a lower hand, so the hands come in order.
-fn list_hands<T: Ord + Clone>(
-    trellis: &Trellis,
-    faces: &[&T],
-    kept: u64,
-) -> Result<Distribution<Hand<T>>> {
+/// Extends prefixes depth first. More of a low face make a lower hand, so hands of one size
+/// come in order.
+fn list_hands<T: Ord + Clone>(trellis: &Trellis, faces: &[&T]) -> Result<Distribution<Hand<T>>> {
     let (width, ahead) = (width_of(&trellis.total), trellis.weights_ahead()?);
     let (mut hands, mut weights, mut held) =
         (Vec::new(), Weights::zeros(0, width), Held::default());
@@ -88,9 +88,9 @@ fn list_hands<T: Ord + Clone>(
             shown.resize(prefix.len as usize, faces[prefix.layer - 1]);
         }
         let (nodes, reached) = prefix.nodes.into_table()?;
-        if prefix.len == kept {
-            held.grow(hand_bytes::<T>(kept))?;
-            budget::spend(prices::ALLOCATION + hand_bytes::<T>(kept) / 2)?;
+        if prefix.len == trellis.most || prefix.layer == trellis.layers.len() {
+            held.grow(hand_bytes::<T>(prefix.len))?;
+            budget::spend(prices::ALLOCATION + hand_bytes::<T>(prefix.len) / 2)?;
             weights.push_zero()?;
             for (node, weight) in nodes.into_iter().zip(reached.iter()) {
                 budget::spend(prices::product(width, width.div_ceil(2)))?;
@@ -126,6 +126,14 @@ fn list_hands<T: Ord + Clone>(
                 nodes,
             })?;
         }
+    }
+    if !trellis.is_fixed {
+        budget::spend(cost!(prices::sort(hands.len() as u64), 4))?;
+        budget::check_memory(cost!(
+            hands.len(),
+            2 * size_of::<(Hand<T>, usize)>() + 8 * width
+        ))?;
+        (hands, weights) = weights.merged_by(hands.into_iter().zip(0..).collect(), width);
     }
     Distribution::from_table_within(hands, weights)
 }

@@ -19,22 +19,44 @@ impl Kept {
     pub(super) fn new(dice: u64, selections: &[Selection]) -> Result<Kept> {
         let runs = (dice > 0).then_some(0..dice).into_iter().collect();
         let mut kept = Kept { dice, runs };
-        for &selection in selections {
-            budget::spend(cost!(kept.runs.len() + 4, 10))?;
-            let len = kept.len();
-            let below_highest = |count: u64| len.saturating_sub(count);
-            match selection {
-                Selection::All => {}
-                Selection::Highest(count) => kept.remove(0..below_highest(count)),
-                Selection::Lowest(count) => kept.remove(count..len),
-                Selection::Ends { lowest, highest } => kept.remove(lowest..below_highest(highest)),
-                Selection::Drop { highest, lowest } => {
-                    kept.remove(below_highest(highest)..len);
-                    kept.remove(0..lowest.min(len));
-                }
+        selections
+            .iter()
+            .try_for_each(|&selection| kept.select(selection))?;
+        Ok(kept)
+    }
+
+    pub(super) fn select(&mut self, selection: Selection) -> Result<()> {
+        budget::spend(cost!(self.runs.len() + 4, 10))?;
+        let len = self.len();
+        let below_highest = |count: u64| len.saturating_sub(count);
+        match selection {
+            Selection::All => {}
+            Selection::Highest(count) => self.remove(0..below_highest(count)),
+            Selection::Lowest(count) => self.remove(count..len),
+            Selection::Ends { lowest, highest } => self.remove(lowest..below_highest(highest)),
+            Selection::Drop { highest, lowest } => {
+                self.remove(below_highest(highest)..len);
+                self.remove(0..lowest.min(len));
             }
         }
-        Ok(kept)
+        Ok(())
+    }
+
+    /// Keeps the dice that have these ascending ranks among the kept ones, sorted in `order`.
+    pub(super) fn keep_ranks(&mut self, order: Order, ranks: &[u64]) -> Result<()> {
+        let mut kept = self.in_order(order);
+        let mut end = kept.len();
+        for &rank in ranks[..ranks.partition_point(|&rank| rank < end)]
+            .iter()
+            .rev()
+        {
+            budget::spend(cost!(kept.runs.len() + 4, 10))?;
+            kept.remove(rank + 1..end);
+            end = rank;
+        }
+        kept.remove(0..end);
+        *self = kept.in_order(order);
+        Ok(())
     }
 
     /// Drops the dice that have these ranks among the kept ones.

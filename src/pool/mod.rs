@@ -1,35 +1,50 @@
 //! Many dice or cards at once, without listing every roll.
 //!
-//! A pool becomes a [`trellis::Trellis`] with one layer for each face, whose paths are the ways to
-//! roll it. Each query carries its own states along those paths and merges the equal ones. Sums
-//! and largest sets of fair dice have closed forms that need no trellis.
+//! A pool is *sources* of dice, *operators* on them and a *question*. The sources become a
+//! [`trellis::Trellis`] with one layer for each face, whose paths are the ways to roll them. Each
+//! operator makes another trellis from one or two. A question carries its own states along the
+//! paths of the last, and merges the equal ones. Some sums and sets have closed forms instead.
+
+// The manual lists methods in the order of their modules.
+mod explode;
+
+mod choose;
+mod oppose;
+
+mod sum;
+mod total;
+
+mod partitions;
+mod sets;
+mod straights;
+
+mod fold;
+mod hands;
 
 mod batch;
 mod deck;
 mod dense;
-mod fold;
-mod hands;
+mod grid;
 mod keep;
 mod numbering;
-mod sets;
-mod suffix;
-mod sum;
+mod operator;
+mod throw;
 mod trellis;
 mod walk;
 
-use crate::limits::{budget, cost};
 use crate::rules::Selection;
-use crate::{Distribution, Limits, Result};
+use crate::{Distribution, Hand, Limits, Result};
 
 use batch::{Batch, Source};
 pub use deck::Deck;
 pub use fold::Order;
 use keep::Kept;
+use operator::Operator;
 pub(crate) use sum::sum_of_exploding;
 
 /// Dice thrown together, or cards [dealt](Deck::deal).
 ///
-/// Build a pool, choose which dice to keep, then ask about the kept dice.
+/// Build a pool, apply operators to it, then ask about the dice that are kept.
 ///
 /// ```
 /// use dice::{Pool, d};
@@ -42,22 +57,39 @@ pub(crate) use sum::sum_of_exploding;
 /// # Ok::<(), dice::Error>(())
 /// ```
 ///
+/// | Source | Method |
+/// |---|---|
+/// | like dice, and more beside them | [`new`](Self::new), [`with`](Self::with) |
+/// | dice that bring more dice | [`exploding`](Self::exploding) |
+/// | dice already on the table | [`known`](Self::known) |
+/// | cards | [`Deck::deal`] |
+///
+/// | Operator | Method |
+/// |---|---|
+/// | keep by place | [`highest`](Self::highest), [`lowest`](Self::lowest), [`ends`](Self::ends), [`keep_places`](Self::keep_places) |
+/// | drop by place | [`drop_highest`](Self::drop_highest), [`drop_lowest`](Self::drop_lowest) |
+/// | keep by face | [`keep_that`](Self::keep_that) |
+/// | keep by matches | [`unique`](Self::unique), [`keep_sets`](Self::keep_sets) |
+/// | reroll a few | [`reroll_lowest`](Self::reroll_lowest) |
+/// | against another pool | [`cancel`](Self::cancel), [`cancel_up_to`](Self::cancel_up_to), [`beating`](Self::beating), [`above_all`](Self::above_all) |
+/// | with another pool | [`pour`](Self::pour), [`union`](Self::union), [`intersection`](Self::intersection) |
+///
 /// | Question | Method |
 /// |---|---|
-/// | the total | [`sum`](Self::sum), [`sum_by`](Self::sum_by) |
-/// | how many succeed | [`count_that`](Self::count_that) |
-/// | matching dice | [`largest_set`](Self::largest_set), [`set_sizes`](Self::set_sizes) |
-/// | consecutive dice | [`longest_straight`](Self::longest_straight) |
+/// | the total | [`sum`](Self::sum), [`sum_by`](Self::sum_by), [`weighted_sum`](Self::weighted_sum) |
+/// | how many are left, or succeed | [`count`](Self::count), [`count_that`](Self::count_that) |
+/// | matching dice | [`largest_set`](Self::largest_set), [`largest_set_with_wilds`](Self::largest_set_with_wilds), [`set_sizes`](Self::set_sizes) |
+/// | consecutive dice | [`longest_straight`](Self::longest_straight), [`longest_straight_with_wilds`](Self::longest_straight_with_wilds) |
+/// | one pool against another | [`contains`](Self::contains), [`dominates`](Self::dominates) |
 /// | every hand | [`hands`](Self::hands) |
-/// | any other rule | [`fold`](Self::fold) |
-/// | opposed rolls | [`fold_together`](Self::fold_together) |
+/// | any other rule | [`fold`](Self::fold), [`fold_together`](Self::fold_together) |
 ///
 /// # Keeping and dropping
 ///
 /// All the dice are rolled and sorted first, including those that [`with`](Self::with) adds after
-/// a keep. The keeps and drops then apply in the order they were called, each to the dice that
-/// the one before left. Keeping more dice than are left keeps them all, and dropping more drops
-/// them all.
+/// a keep. The keeps, drops and other operators then apply in the order they were called,
+/// each to the dice that the one before left. Keeping more dice than are left keeps them all, and
+/// dropping more drops them all.
 ///
 /// ```
 /// use dice::{Die, Pool, Hand};
@@ -75,6 +107,27 @@ pub(crate) use sum::sum_of_exploding;
 /// assert_eq!(kept(pool().highest(1).with(fixed(6), 1)), Hand::from([6]));
 /// ```
 ///
+/// # Two pools
+///
+/// The other pool of an operator is rolled on its own, with its own operators, and afresh for each
+/// use: `a.clone().cancel(&a)` rolls twice. Two deals come from two decks. The tighter of the two
+/// pools' [limits](Self::limits) apply, and their [branches](Pool#cost) multiply.
+///
+/// ```
+/// use dice::{Hand, Pool};
+///
+/// let (ours, theirs) = (|| Pool::known([1, 3, 3, 4, 6]), Pool::known([2, 3, 5]));
+/// let left = |pool: Pool| pool.hands().unwrap().lowest().clone();
+///
+/// assert_eq!(left(ours().cancel(&theirs)), Hand::from([1, 3, 4, 6]));
+/// assert_eq!(left(ours().cancel_up_to(&theirs)), Hand::from([3, 6]));
+/// assert_eq!(left(ours().beating(&theirs)), Hand::from([3, 4, 6]));
+/// assert_eq!(left(ours().above_all(&theirs)), Hand::from([6]));
+/// assert_eq!(left(ours().intersection(&theirs)), Hand::from([3]));
+/// assert_eq!(left(ours().union(&theirs)), Hand::from([1, 2, 3, 3, 4, 5, 6]));
+/// assert_eq!(left(ours().highest(1).pour(&theirs)), Hand::from([2, 3, 5, 6]));
+/// ```
+///
 /// # Cost
 ///
 /// A query *walks* the faces in order and branches on how many dice show each. With f faces, a
@@ -85,11 +138,16 @@ pub(crate) use sum::sum_of_exploding;
 /// Each further kind, with n dice, multiplies the branches by up to min(n, r)². But from the top
 /// down, standard dice of different sizes cost the same as one kind. The walk takes whichever
 /// direction is cheaper, whatever [`Order`] a fold asks for.
+///
+/// Once the number of dice can vary, a keep or drop of k dice multiplies the branches by up to k.
+/// Operators may work from opposite ends.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pool<T = i64> {
     batches: Vec<Batch<T>>,
+    /// The keeps and drops before any other operator.
     selections: Vec<Selection>,
+    operators: Vec<Operator<T>>,
     limits: Option<Limits>,
 }
 
@@ -97,6 +155,21 @@ impl<T: Ord + Clone> Pool<T> {
     /// `count` rolls of `die`, all kept. See [`Pool`] for an example.
     pub fn new(die: impl Into<Distribution<T>>, count: u32) -> Self {
         Pool::of(Source::Die(die.into()), count)
+    }
+
+    /// Dice that show these faces for certain. See [two pools](Pool#two-pools) for an example.
+    pub fn known(hand: impl Into<Hand<T>>) -> Self {
+        let hand = hand.into();
+        let batches = hand.sets().map(|(face, count)| Batch {
+            source: Source::Die(Distribution::constant(face.clone())),
+            count: count as u64,
+        });
+        Pool {
+            batches: batches.collect(),
+            selections: Vec::new(),
+            operators: Vec::new(),
+            limits: None,
+        }
     }
 
     /// Adds `count` rolls of another die. See [`Pool`] for an example.
@@ -155,11 +228,15 @@ impl<T: Ord + Clone> Pool<T> {
         Pool {
             batches: vec![Batch::new(source, count)],
             selections: Vec::new(),
+            operators: Vec::new(),
             limits: None,
         }
     }
 
     pub(crate) fn select(mut self, selection: Selection) -> Self {
+        if !self.operators.is_empty() {
+            return self.then(Operator::Select(selection));
+        }
         self.selections.push(selection);
         self
     }
@@ -169,6 +246,12 @@ impl<T: Ord + Clone> Pool<T> {
         self.batches.iter().filter(|batch| batch.count > 0)
     }
 
+    /// Whether the number of dice is fixed, and only keeps and drops apply.
+    fn is_plain(&self) -> bool {
+        self.operators.is_empty() && !self.batches.iter().any(Batch::explodes)
+    }
+
+    /// The kept places, of a [plain](Self::is_plain) pool.
     fn kept(&self) -> Result<Kept> {
         let dice = self.batches.iter().map(|batch| batch.count).sum();
         Kept::new(dice, &self.selections)
@@ -180,22 +263,11 @@ impl<T: Ord + Clone> Pool<T> {
         let die = dice.next()??;
         (die.is_uniform() && dice.all(|other| other == Some(die))).then_some(die)
     }
+}
 
-    /// Every face of these pools, ascending.
-    fn faces_of<'a>(pools: &[&'a Self]) -> Result<Vec<&'a T>> {
-        let lists = pools
-            .iter()
-            .flat_map(|pool| &pool.batches)
-            .map(Batch::faces);
-        let listed: usize = lists.clone().map(<[T]>::len).sum();
-        // The sort merges the lists, which are each in order already.
-        let rounds = lists.clone().count().max(1).ilog2() + 1;
-        budget::check_memory(cost!(listed, 2 * size_of::<&T>()))?;
-        budget::spend(cost!(listed, rounds, 10))?;
-        let mut faces = Vec::with_capacity(listed);
-        faces.extend(lists.flatten());
-        faces.sort();
-        faces.dedup();
-        Ok(faces)
-    }
+/// The tightest of the limits that are set.
+fn tightest(limits: impl IntoIterator<Item = Option<Limits>>) -> Option<Limits> {
+    let tighter =
+        |a: Limits, b: Limits| a.steps(a.steps.min(b.steps)).memory(a.memory.min(b.memory));
+    limits.into_iter().flatten().reduce(tighter)
 }

@@ -1,5 +1,6 @@
 //! Numbers for values, in the order that they are first met.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 
 use foldhash::HashMap;
@@ -26,6 +27,14 @@ impl<S: Hash + Eq> Numbering<S> {
 
     pub(super) fn len(&self) -> usize {
         self.numbers.len()
+    }
+
+    #[inline]
+    pub(super) fn find<Q: Hash + Eq + ?Sized>(&self, value: &Q) -> Option<usize>
+    where
+        S: Borrow<Q>,
+    {
+        self.numbers.get(value).copied()
     }
 
     /// The number of a value that has just been made, which this pays for too.

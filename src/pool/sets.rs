@@ -1,15 +1,11 @@
-//! Matching and consecutive dice.
-
-use std::hash::Hash;
+//! The largest set of matching dice.
 
 use num_bigint::BigUint;
 
 use super::Pool;
-use super::fold::check_count;
-use super::trellis::Trellis;
 use super::walk::Rule;
 use crate::kernel::{Natural, Weights, with_natural};
-use crate::limits::{budget, cost};
+use crate::limits::{List, budget, cost, prices};
 use crate::num::{power_bits, width_for};
 use crate::{Distribution, Result};
 
@@ -34,79 +30,19 @@ impl<T: Ord + Clone> Pool<T> {
     /// ```
     pub fn largest_set(&self) -> Result<Distribution> {
         budget::question(self.limits, || {
-            let kept = self.kept()?;
-            let sides = self.fair_die().map_or(0, |die| die.support().len() as u64);
-            if kept.is_all() && sides > 1 {
-                return largest_fair_set(sides, kept.len());
+            if let Some((sides, dice)) = self.whole_fair_throw()? {
+                return largest_fair_set(sides, dice);
             }
-            let faces = Pool::faces_of(&[self])?;
             let step = |largest: i64, _, [count]: [u64; 1]| largest.max(count as i64);
-            self.walk_either_way(&faces, 0, step, 0)
+            let trellis = self.trellis(&Pool::faces_of(&[self])?)?;
+            Rule::new(0, step).stopping_when_done().walk([&trellis])
         })
     }
 
-    /// The sizes of the sets of kept dice that show the same face, largest first.
+    /// The [largest set](Self::largest_set) if each die with a wild face may stand for any face.
     ///
-    /// A die that matches no other is a set of 1, so a full house is `[3, 2]` and a pair in five
-    /// dice is `[2, 1, 1, 1]`. Takes one operation for each branch of the [walk](Pool#cost) and
-    /// each list of sizes so far.
-    ///
-    /// # Errors
-    ///
-    /// If the work is past the pool's [limits](Self::limits), or more than `u32::MAX` dice are
-    /// kept.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use dice::{Pool, d};
-    ///
-    /// let sizes = Pool::new(d(6), 5).set_sizes()?;
-    /// assert_eq!(sizes.probability(&vec![3, 2]).to_string(), "25/648");
-    /// # Ok::<(), dice::Error>(())
-    /// ```
-    pub fn set_sizes(&self) -> Result<Distribution<Vec<u32>>> {
-        budget::question(self.limits, || {
-            let kept = self.kept()?.len();
-            check_count(kept)?;
-            let faces = Pool::faces_of(&[self])?;
-            let step = |mut sizes: Vec<u32>, _, [count]: [u64; 1]| {
-                let count = count as u32;
-                if count > 0 {
-                    sizes.reserve_exact(1);
-                    sizes.insert(sizes.partition_point(|&size| size >= count), count);
-                }
-                sizes
-            };
-            let heap_bytes = cost!(kept.min(faces.len() as u64), size_of::<u32>());
-            self.walk_either_way(&faces, Vec::new(), step, heap_bytes)
-        })
-    }
-
-    /// Runs a rule that may meet the faces in either order, and may stop after the last kept die.
-    fn walk_either_way<S: Ord + Hash + Clone>(
-        &self,
-        faces: &[&T],
-        start: S,
-        step: impl Fn(S, usize, [u64; 1]) -> S,
-        heap_bytes: u64,
-    ) -> Result<Distribution<S>> {
-        let trellis = Trellis::new(self, faces, &self.kept()?)?;
-        let rule = Rule {
-            start,
-            step,
-            stops_when_done: true,
-            heap_bytes,
-        };
-        rule.walk([&trellis])
-    }
-}
-
-impl Pool {
-    /// The most consecutive integers that the kept dice show. It is 0 for no dice.
-    ///
-    /// Takes one operation for each branch of the [walk](Pool#cost) and each pair of lengths, the
-    /// longest so far and the current.
+    /// `is_wild` must be pure. Takes one operation for each branch of the [walk](Pool#cost), each
+    /// size of set and each number of wild dice.
     ///
     /// # Errors
     ///
@@ -117,27 +53,35 @@ impl Pool {
     /// ```
     /// use dice::{Pool, d};
     ///
-    /// let straight = Pool::new(d(6), 5).longest_straight()?;
-    /// assert_eq!(straight.probability(&5).to_string(), "5/162");
+    /// // Liar's dice: ones are wild.
+    /// let best = Pool::new(d(6), 5).largest_set_with_wilds(|&face| face == 1)?;
+    /// assert_eq!(best.probability(&5).to_string(), "13/648");
     /// # Ok::<(), dice::Error>(())
     /// ```
-    pub fn longest_straight(&self) -> Result<Distribution> {
+    pub fn largest_set_with_wilds(&self, is_wild: impl Fn(&T) -> bool) -> Result<Distribution> {
         budget::question(self.limits, || {
             let faces = Pool::faces_of(&[self])?;
-            // A run is its length and its latest face, which is next to this one in either direction.
-            let step =
-                |(longest, run): (i64, Option<(i64, i64)>), index: usize, [count]: [u64; 1]| {
-                    if count == 0 {
-                        return (longest, None);
-                    }
-                    let face = *faces[index];
-                    let continued = run.filter(|&(_, latest)| latest.abs_diff(face) == 1);
-                    let length = continued.map_or(1, |(length, _)| length + 1);
-                    (longest.max(length), Some((length, face)))
-                };
-            let runs = self.walk_either_way(&faces, (0, None), step, 0)?;
-            runs.map_within(|&(longest, _)| Ok(longest))
+            budget::spend(cost!(faces.len(), prices::ITEM))?;
+            let is_wild = List::collect(faces.iter().map(|face| is_wild(face)))?;
+            let step = |(largest, wilds): (u64, u64), face: usize, [count]: [u64; 1]| {
+                if is_wild[face] {
+                    (largest, wilds + count)
+                } else {
+                    (largest.max(count), wilds)
+                }
+            };
+            let sets = Rule::new((0, 0), step)
+                .stopping_when_done()
+                .walk([&self.trellis(&faces)?])?;
+            sets.map_within(|&(largest, wilds)| Ok((largest + wilds) as i64))
         })
+    }
+
+    /// The sides and the number of the dice, if they are alike, fair, not certain and all kept.
+    pub(super) fn whole_fair_throw(&self) -> Result<Option<(u64, u64)>> {
+        let sides = self.fair_die().map_or(0, |die| die.support().len() as u64);
+        let kept = self.kept()?;
+        Ok((self.is_plain() && kept.is_all() && sides > 1).then(|| (sides, kept.len())))
     }
 }
 

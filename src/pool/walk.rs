@@ -12,9 +12,9 @@ use num_bigint::BigUint;
 use super::numbering::Numbering;
 use super::trellis::{DONE, Edge, Trellis};
 use crate::distribution::Tally;
-use crate::kernel::SparseMatrix;
+use crate::kernel::{SparseMatrix, WeightList};
 use crate::limits::{Held, List, budget, cost, prices, total_cost};
-use crate::num::{Accumulator, Weight, width_for, width_of};
+use crate::num::{Weight, width_for, width_of};
 use crate::{Distribution, Result};
 
 /// The rule's answers are remembered if there are at most this many for each weight.
@@ -23,14 +23,11 @@ const UNKNOWN: usize = usize::MAX;
 
 /// What to work out from the numbers of kept dice that show each face.
 pub(super) struct Rule<S, F> {
-    pub(super) start: S,
+    start: S,
     /// Gets the index of the face among the faces in ascending order.
-    pub(super) step: F,
-    /// Whether states that are [`DONE`] may skip the later faces. If so, every trellis must be in
-    /// the direction of its building.
-    pub(super) stops_when_done: bool,
-    /// The heap memory that one state is known to own, at most.
-    pub(super) heap_bytes: u64,
+    step: F,
+    stops_when_done: bool,
+    heap_bytes: u64,
 }
 
 /// The weight of each state at each node between two layers.
@@ -41,6 +38,29 @@ struct Frontier<S> {
 }
 
 impl<S: Ord + Hash + Clone, F> Rule<S, F> {
+    pub(super) fn new(start: S, step: F) -> Self {
+        Rule {
+            start,
+            step,
+            stops_when_done: false,
+            heap_bytes: 0,
+        }
+    }
+
+    /// Lets states that are [`DONE`] skip the later faces. There must be one trellis, in the
+    /// direction of its building.
+    pub(super) fn stopping_when_done(self) -> Self {
+        Rule {
+            stops_when_done: true,
+            ..self
+        }
+    }
+
+    /// Says how much heap memory one state owns, at most.
+    pub(super) fn owning(self, heap_bytes: u64) -> Self {
+        Rule { heap_bytes, ..self }
+    }
+
     /// The odds of each last state. The trellises must have the same faces in the same order.
     pub(super) fn walk<const N: usize>(self, trellises: [&Trellis; N]) -> Result<Distribution<S>>
     where
@@ -113,23 +133,22 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
         let mut answers = List::filled(UNKNOWN, if is_remembered { questions } else { 0 })?;
 
         let (mut states, mut weights) = (Numbering::new(self.heap_bytes), SparseMatrix::new(width));
+        let mut factors = WeightList::new();
         for node in tuples(layers.map(|layer| layer.nodes_after)) {
             let edges: [_; N] = from_fn(|i| &arrivals[i][node[i]]);
             for picks in tuples(edges.map(Vec::len)) {
                 let branch: [&Edge; N] = from_fn(|i| edges[i][picks[i]]);
                 let from = position(branch.map(|edge| edge.from), nodes_before);
-                let (first, mut product) = (trellises[0].weight(branch[0]), None);
-                for i in 1..N {
-                    let (a, b) = (
-                        product.as_ref().map_or(first, Accumulator::weight),
-                        trellises[i].weight(branch[i]),
-                    );
-                    let mut longer = Accumulator::zero(width.min(a.width() + b.width()));
-                    budget::spend(prices::ALLOCATION + prices::product(a.width(), b.width()))?;
-                    longer.add_product(a, b);
-                    product = Some(longer);
+                let mut factor = trellises[0].weight(branch[0]);
+                if N > 1 {
+                    factors.clear();
+                    let mut product = WeightList::ONE;
+                    for (trellis, edge) in trellises.iter().zip(branch) {
+                        let next = factors.push(trellis.weight(edge))?;
+                        product = factors.product(product, next)?;
+                    }
+                    factor = factors.at(product);
                 }
-                let factor = product.as_ref().map_or(first, Accumulator::weight);
                 let per_move = prices::ITEM + row_product_steps(factor.width(), width);
                 budget::spend(cost!(before.weights.row(from).len(), per_move))?;
 

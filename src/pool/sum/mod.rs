@@ -5,17 +5,11 @@ mod marks;
 
 pub(crate) use marks::sum_of_exploding;
 
-use super::trellis::Trellis;
-use super::walk::Rule;
-use super::{Kept, Order, Pool, dense};
-use crate::error::checked_outcome;
+use super::grid::Grid;
+use super::{Batch, Kept, Order, Pool, Source};
 use crate::limits::{Held, budget, cost};
-use crate::num::gcd_of_words;
+use crate::rules::Selection;
 use crate::{Distribution, Result};
-
-/// Partial sums get a row for every multiple of the stride while at least one multiple in this
-/// many is the value of a face. Otherwise they are hashed.
-const SPARSEST_DENSE: u64 = 8;
 
 impl Pool {
     /// The sum of the kept dice. No dice sum to 0. See [`Pool`] for an example.
@@ -81,6 +75,25 @@ impl<T: Ord + Clone> Pool<T> {
     }
 
     pub(crate) fn sum_by_within(&self, value: impl Fn(&T) -> i64) -> Result<Distribution> {
+        if !self.operators.is_empty() {
+            return self.sum_by_walk(&value);
+        }
+        if !self.is_plain() && !self.selections.is_empty() {
+            return match (&self.batches[..], &self.selections[..]) {
+                (
+                    [
+                        Batch {
+                            source: Source::Exploding(die),
+                            count,
+                        },
+                    ],
+                    &[selection],
+                ) if !matches!(selection, Selection::Ends { .. }) => {
+                    sum_of_exploding(die, *count, selection, value)
+                }
+                _ => self.sum_by_walk(&value),
+            };
+        }
         let kept = self.kept()?;
         if kept.len() == 0 {
             return Ok(Distribution::constant(0));
@@ -101,6 +114,7 @@ impl<T: Ord + Clone> Pool<T> {
         let dealt = Pool {
             batches,
             selections: Vec::new(),
+            operators: Vec::new(),
             limits: self.limits,
         };
         dealt.sum_of_kept(|&value| value, &kept)
@@ -136,61 +150,6 @@ impl<T: Ord + Clone> Pool<T> {
             return fair::sum(&grid, kept, slope != end);
         }
 
-        let trellis = Trellis::new(self, faces, kept)?;
-        let is_dense = grid.span / SPARSEST_DENSE < values.len() as u64;
-        if is_dense && cost!(kept.len(), grid.span) < u64::MAX {
-            return dense::sum(&trellis, &grid, values, kept.len());
-        }
-        // A partial sum may overflow an `i64` although no whole sum does.
-        let rule = Rule {
-            start: 0i128,
-            step: |sum, face: usize, [count]: [u64; 1]| {
-                sum + i128::from(values[face]) * i128::from(count)
-            },
-            stops_when_done: true,
-            heap_bytes: 0,
-        };
-        let sums = rule.walk([&trellis])?;
-        sums.map_within(|&sum| checked_outcome(sum))
-    }
-}
-
-/// Evenly spaced numbers, `lowest + index * stride` for each index up to `span`.
-pub(super) struct Grid {
-    lowest: i64,
-    stride: u64,
-    span: u64,
-}
-
-impl Grid {
-    /// The coarsest grid that has all the values.
-    fn of(values: &[i64]) -> Grid {
-        let lowest = values.iter().copied().min().unwrap_or(0);
-        let offsets = values.iter().map(|value| value.abs_diff(lowest));
-        let stride = gcd_of_words(offsets.clone()).max(1);
-        Grid {
-            lowest,
-            stride,
-            span: offsets.max().unwrap_or(0) / stride,
-        }
-    }
-
-    pub(super) fn index(&self, value: i64) -> u64 {
-        value.abs_diff(self.lowest) / self.stride
-    }
-
-    /// The sum of `dice` values whose indices add up to `index`.
-    pub(super) fn outcome(&self, dice: u64, index: u64) -> Result<i64> {
-        let lowest = i128::from(dice) * i128::from(self.lowest);
-        checked_outcome(lowest + i128::from(index) * i128::from(self.stride))
-    }
-
-    /// The order in which the values list the whole grid, if they do.
-    fn slope(&self, values: &[i64]) -> Option<Order> {
-        let is_whole = self.span == values.len() as u64 - 1;
-        if is_whole && values.is_sorted_by(|a, b| a < b) {
-            return Some(Order::Ascending);
-        }
-        (is_whole && values.is_sorted_by(|a, b| a > b)).then_some(Order::Descending)
+        self.sum_by_walk(&|face| values[faces.partition_point(|&other| other < face)])
     }
 }
