@@ -3,6 +3,7 @@
 mod common;
 
 use std::iter;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use common::fraction;
 use dice::{Deck, Die, Distribution, Error, Fraction, Hand, Limits, Order, Pool, d};
@@ -31,6 +32,11 @@ fn assert_every_query_is_too_large(pool: &Pool) {
         pool.largest_set().err(),
         pool.set_sizes().err(),
         pool.longest_straight().err(),
+        pool.largest_set_with_wilds(|&face| face == 1).err(),
+        pool.longest_straight_with_wilds(|&face| face == 1).err(),
+        pool.weighted_sum(Order::Descending, &[1; 100_000]).err(),
+        pool.contains(pool).err(),
+        pool.dominates(pool).err(),
         pool.hands().err(),
         dice_seen(pool, Order::Ascending).err(),
         dice_seen(pool, Order::Descending).err(),
@@ -259,7 +265,117 @@ fn long_walks_need_little_stack() {
 }
 
 #[test]
+fn huge_pools_with_operators_are_refused_at_once() {
+    let is_six = |&face: &i64| face == 6;
+    for pool in [
+        Pool::exploding(d(6), MAX, MAX, is_six).lowest(2).unique(),
+        Pool::exploding(d(6), 1, MAX, is_six).unique(),
+        Pool::exploding(d(6), 5000, 9, is_six).unique(),
+        Pool::exploding(constant(6), MAX, MAX, is_six).unique(),
+        Pool::new(d(6), MAX).keep_sets(2..),
+        Pool::new(d(6), 2).cancel(&Pool::new(d(6), MAX)),
+        Pool::new(d(6), 150).beating(&Pool::new(d(6), 150)),
+        Pool::new(constant(6), MAX).reroll_lowest(MAX, d(6), is_six),
+    ] {
+        assert_every_query_is_too_large(&pool);
+    }
+    let cutoff = Pool::exploding(d(6), MAX, MAX, is_six).cutoff_chance();
+    assert!(cutoff.unwrap_err().is_too_large());
+}
+
+#[test]
+fn operators_take_the_ends_of_their_ranges() {
+    let pool = || Pool::new(d(6), 3).keep_that(|_| true);
+    let all = d(6).sum_of(3).unwrap();
+    for same in [
+        pool().highest(MAX).lowest(MAX).ends(MAX, MAX),
+        pool().keep_sets(..).keep_sets(0..=MAX),
+        pool().keep_places(Order::Ascending, &[MAX, 3, 1, 2, 2]),
+        pool().reroll_lowest(0, d(4), |_| true),
+        pool()
+            .reroll_lowest(MAX, d(6), |_| true)
+            .pour(&Pool::known([])),
+        pool().above_all(&Pool::known([])),
+        Pool::exploding(d(6), 3, 0, |_| true),
+        Pool::exploding(d(6), 3, MAX, |_| false).keep_sets(1..),
+    ] {
+        assert_eq!(same.sum().unwrap(), all);
+    }
+    for nothing in [
+        pool().drop_lowest(MAX),
+        pool().keep_sets(MAX..),
+        pool().keep_sets(..0),
+        pool().keep_places(Order::Descending, &[]),
+        pool().beating(&Pool::known([])),
+        Pool::exploding(d(6), 0, MAX, |_| true).unique(),
+        Pool::known([]).cancel(&Pool::known([])).ends(1, 1),
+    ] {
+        assert_eq!(nothing.count().unwrap(), constant(0));
+        assert_eq!(nothing.hands().unwrap(), constant(Hand::default()));
+        assert_eq!(
+            nothing.longest_straight_with_wilds(|_| true).unwrap(),
+            constant(0)
+        );
+        assert_eq!(
+            nothing.weighted_sum(Order::Ascending, &[i64::MAX]).unwrap(),
+            constant(0)
+        );
+        assert_eq!(pool().dominates(&nothing).unwrap(), constant(true));
+    }
+    for zeroth in [pool(), Pool::new(d(6), 3)] {
+        let error = zeroth
+            .keep_places(Order::Ascending, &[1, 0])
+            .sum()
+            .unwrap_err();
+        assert!(error.is_invalid_input() && error.to_string().contains("place 0"));
+    }
+    let endless = Pool::exploding(constant(1), 2, MAX, |_| true).keep_sets(2..);
+    assert_eq!(endless.count().unwrap(), constant(1 << 33));
+    assert!(
+        dice_seen(&endless, Order::Ascending)
+            .unwrap_err()
+            .is_too_large()
+    );
+
+    let ends = Pool::known([i64::MIN, i64::MAX, i64::MAX]);
+    assert_eq!(
+        ends.weighted_sum(Order::Ascending, &[2, 2]).unwrap(),
+        constant(-2)
+    );
+    assert!(
+        ends.weighted_sum(Order::Ascending, &[i64::MIN, i64::MAX, i64::MAX])
+            .unwrap_err()
+            .is_overflow()
+    );
+    assert_eq!(
+        ends.longest_straight_with_wilds(|_| false).unwrap(),
+        constant(1)
+    );
+}
+
+#[test]
+fn long_chains_of_operators_need_little_stack() {
+    let chains = || {
+        let (coin, three) = (|| Pool::new(d(2), 1), Pool::known([3]));
+        let flat = (0..3000).fold(coin(), |pool, _| pool.unique().cancel(&three));
+        assert_eq!(flat.clone().sum().unwrap(), d(2));
+        assert!(format!("{flat:?}").contains("Cancel"));
+        let filtered = (0..50_000).fold(coin(), |pool, _| pool.keep_that(|_| true));
+        assert_eq!(filtered.sum().unwrap(), d(2));
+        let nested = (0..1000).fold(coin(), |pool, _| Pool::known([]).union(&pool));
+        assert_eq!(nested.sum().unwrap(), d(2));
+        for double in [Pool::union, Pool::pour] {
+            let doubled = (0..100).fold(coin(), |pool, _| double(pool.clone(), &pool));
+            assert!(doubled.sum().unwrap_err().is_too_large());
+            assert!(doubled.cutoff_chance().unwrap_err().is_too_large());
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(128 << 10);
+    thread.spawn(chains).unwrap().join().unwrap();
+}
+
+#[test]
 fn public_types_can_be_shared() {
-    fn assert_shareable<T: std::fmt::Debug + Clone + Send + Sync>() {}
+    fn assert_shareable<T: std::fmt::Debug + Clone + Send + Sync + UnwindSafe + RefUnwindSafe>() {}
     assert_shareable::<(Pool, Deck<String>, Order)>();
 }

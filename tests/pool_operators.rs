@@ -38,7 +38,15 @@ enum Pairing {
 
 const PAIRINGS: [Pairing; 7] = {
     use Pairing::*;
-    [Cancel, CancelUpTo, Beating, AboveAll, Intersection, Union, Pour]
+    [
+        Cancel,
+        CancelUpTo,
+        Beating,
+        AboveAll,
+        Intersection,
+        Union,
+        Pour,
+    ]
 };
 
 #[derive(Clone, Debug)]
@@ -147,7 +155,9 @@ impl Step {
             Step::Filter(faces) => pool.keep_that(move |face| faces.contains(face)),
             Step::Unique => pool.unique(),
             Step::Sets(least, most) => pool.keep_sets(least..=most),
-            Step::Reroll(count, die, faces) => pool.reroll_lowest(count, die, move |face| faces.contains(face)),
+            Step::Reroll(count, die, faces) => {
+                pool.reroll_lowest(count, die, move |face| faces.contains(face))
+            }
             Step::Against(pairing, other) => pairing.pool(pool, &other.pool()),
         }
     }
@@ -166,11 +176,17 @@ impl Step {
             Step::Ends(low, high) => keep(&|_, below, above| below < *low || above < *high),
             Step::DropHighest(count) => keep(&|_, _, above| above >= *count),
             Step::DropLowest(count) => keep(&|_, below, _| below >= *count),
-            Step::Places(Order::Ascending, places) => keep(&|_, below, _| places.contains(&(below + 1))),
+            Step::Places(Order::Ascending, places) => {
+                keep(&|_, below, _| places.contains(&(below + 1)))
+            }
             Step::Places(_, places) => keep(&|_, _, above| places.contains(&(above + 1))),
             Step::Filter(kept) => keep(&|faces, at, _| kept.contains(&faces[at as usize])),
-            Step::Unique => keep(&|faces, at, _| !faces[..at as usize].contains(&faces[at as usize])),
-            Step::Sets(least, most) => keep(&|faces, at, _| (*least..=*most).contains(&(copies(faces, faces[at as usize]) as u32))),
+            Step::Unique => {
+                keep(&|faces, at, _| !faces[..at as usize].contains(&faces[at as usize]))
+            }
+            Step::Sets(least, most) => keep(&|faces, at, _| {
+                (*least..=*most).contains(&(copies(faces, faces[at as usize]) as u32))
+            }),
             Step::Reroll(count, die, matching) => {
                 let reroll = |faces: &Vec<i64>| {
                     let taken = faces.iter().copied().filter(|face| matching.contains(face));
@@ -180,20 +196,28 @@ impl Step {
                 };
                 before.and_then(reroll).unwrap()
             }
-            Step::Against(pairing, other) => before.zip_with(&other.listing(), |a, b| pairing.by_hand(a, b)).unwrap(),
+            Step::Against(pairing, other) => before
+                .zip_with(&other.listing(), |a, b| pairing.by_hand(a, b))
+                .unwrap(),
         }
     }
 }
 
 impl Plan {
     fn of(source: Source, steps: impl IntoIterator<Item = Step>) -> Plan {
-        Plan { source, beside: None, steps: steps.into_iter().collect() }
+        Plan {
+            source,
+            beside: None,
+            steps: steps.into_iter().collect(),
+        }
     }
 
     fn pool(&self) -> Pool {
         let first = match self.source.clone() {
             Source::Dice(die, count) => Pool::new(die, count),
-            Source::Exploding(die, count, depth, on) => Pool::exploding(die, count, depth, |face| on.contains(face)),
+            Source::Exploding(die, count, depth, on) => {
+                Pool::exploding(die, count, depth, |face| on.contains(face))
+            }
             Source::Deal(cards, count) => Deck::from_cards(cards).unwrap().deal(count).unwrap(),
             Source::Known(faces) => Pool::known(faces),
         };
@@ -205,25 +229,37 @@ impl Plan {
     fn listing(&self) -> Listing {
         let first = match &self.source {
             Source::Dice(die, count) => rolls(die, *count as usize),
-            Source::Exploding(die, count, depth, on) => repeated(&chain(die, *depth, on), *count as usize),
+            Source::Exploding(die, count, depth, on) => {
+                repeated(&chain(die, *depth, on), *count as usize)
+            }
             Source::Deal(cards, count) => {
                 let subsets = (0..1u32 << cards.len()).filter(|set| set.count_ones() == *count);
                 let hands = subsets.map(|set| {
                     let dealt = (0..cards.len()).filter(|card| set >> card & 1 == 1);
-                    (joined(&dealt.map(|card| cards[card]).collect::<Vec<_>>(), &[]), 1)
+                    (
+                        joined(&dealt.map(|card| cards[card]).collect::<Vec<_>>(), &[]),
+                        1,
+                    )
                 });
                 Distribution::from_weights(hands).unwrap()
             }
             Source::Known(faces) => Distribution::constant(joined(faces, &[])),
         };
-        let all = self.beside.iter().fold(first, |all, die| poured(&all, &rolls(die, 1)));
+        let all = self
+            .beside
+            .iter()
+            .fold(first, |all, die| poured(&all, &rolls(die, 1)));
         self.steps.iter().fold(all, |all, step| step.listing(&all))
     }
 
     #[track_caller]
     fn check_hands(&self) {
         let hands = self.pool().hands().unwrap();
-        assert_eq!(hands, self.listing().map(|faces| Hand::from(faces.clone())), "{self:?}");
+        assert_eq!(
+            hands,
+            self.listing().map(|faces| Hand::from(faces.clone())),
+            "{self:?}"
+        );
     }
 }
 
@@ -234,7 +270,8 @@ fn face() -> impl Strategy<Value = i64> + Clone {
 fn die() -> impl Strategy<Value = Distribution> + Clone {
     // Weights of 40 bits take the totals past one word and past two.
     let weight = prop_oneof![6 => 1..4u64, 1 => Just((1 << 40) + 1)];
-    let loaded = vec((face(), weight), 1..=4).prop_map(|pairs| Distribution::from_weights(pairs).unwrap());
+    let loaded =
+        vec((face(), weight), 1..=4).prop_map(|pairs| Distribution::from_weights(pairs).unwrap());
     prop_oneof![(2..=4u32).prop_map(d), loaded]
 }
 
@@ -260,13 +297,18 @@ fn step_alone() -> impl Strategy<Value = Step> + Clone {
         vec(face(), 2..=6).prop_map(Step::Filter),
         Just(Step::Unique),
         (0..=2u32, 1..=3u32).prop_map(|(least, most)| Step::Sets(least, most)),
-        (0..=3u32, die(), vec(face(), 0..=3)).prop_map(|(count, die, on)| Step::Reroll(count, die, on)),
+        (0..=3u32, die(), vec(face(), 0..=3))
+            .prop_map(|(count, die, on)| Step::Reroll(count, die, on)),
     ]
 }
 
 fn plan_of(step: impl Strategy<Value = Step>, most: usize) -> impl Strategy<Value = Plan> {
     let parts = (source(), prop::option::of(die()), vec(step, 0..=most));
-    parts.prop_map(|(source, beside, steps)| Plan { source, beside, steps })
+    parts.prop_map(|(source, beside, steps)| Plan {
+        source,
+        beside,
+        steps,
+    })
 }
 
 fn plan() -> impl Strategy<Value = Plan> {
@@ -278,20 +320,34 @@ fn plan() -> impl Strategy<Value = Plan> {
 }
 
 fn set_sizes(faces: &[i64]) -> Vec<u32> {
-    let mut sizes: Vec<_> = faces.chunk_by(i64::eq).map(|set| set.len() as u32).collect();
+    let mut sizes: Vec<_> = faces
+        .chunk_by(i64::eq)
+        .map(|set| set.len() as u32)
+        .collect();
     sizes.sort_by(|a, b| b.cmp(a));
     sizes
 }
 
 fn largest_set(faces: &[i64], wild: &[i64]) -> i64 {
-    let sizes = faces.iter().map(|face| faces.iter().filter(|&other| other == face || wild.contains(other)).count());
+    let sizes = faces.iter().map(|face| {
+        faces
+            .iter()
+            .filter(|&other| other == face || wild.contains(other))
+            .count()
+    });
     sizes.max().unwrap_or(0) as i64
 }
 
 fn longest_straight(faces: &[i64], wild: &[i64]) -> i64 {
     let plain: BTreeSet<_> = faces.iter().filter(|face| !wild.contains(face)).collect();
     let wilds = faces.iter().filter(|face| wild.contains(face)).count();
-    let from = |&&first: &&i64| (first..).filter(|face| !plain.contains(face)).nth(wilds).unwrap() - first;
+    let from = |&&first: &&i64| {
+        (first..)
+            .filter(|face| !plain.contains(face))
+            .nth(wilds)
+            .unwrap()
+            - first
+    };
     plain.iter().map(from).max().unwrap_or(wilds as i64)
 }
 
@@ -348,7 +404,10 @@ proptest! {
 #[test]
 fn every_pairing_works_on_pools_whose_sizes_vary() {
     let ours = || Source::Exploding(d(4), 3, 1, vec![1, 4]);
-    let theirs = Plan::of(Source::Dice(d(5), 4), [Step::Unique, Step::Filter(vec![1, 2, 3, 5])]);
+    let theirs = Plan::of(
+        Source::Dice(d(5), 4),
+        [Step::Unique, Step::Filter(vec![1, 2, 3, 5])],
+    );
     for pairing in PAIRINGS {
         let against = Step::Against(pairing, theirs.clone().into());
         Plan::of(ours(), [against.clone()]).check_hands();
@@ -359,8 +418,16 @@ fn every_pairing_works_on_pools_whose_sizes_vary() {
 #[test]
 fn a_long_chain_of_opponents_costs_no_more_than_its_hands() {
     let one = Plan::of(Source::Dice(d(4), 1), []);
-    let rounds = [Pairing::Cancel, Pairing::Union, Pairing::CancelUpTo, Pairing::Pour].repeat(8);
-    let steps = rounds.into_iter().flat_map(|pairing| [Step::Against(pairing, one.clone().into()), Step::Highest(3)]);
+    let rounds = [
+        Pairing::Cancel,
+        Pairing::Union,
+        Pairing::CancelUpTo,
+        Pairing::Pour,
+    ]
+    .repeat(8);
+    let steps = rounds
+        .into_iter()
+        .flat_map(|pairing| [Step::Against(pairing, one.clone().into()), Step::Highest(3)]);
     // Without a way back to the hands, the nodes would double 32 times.
     Plan::of(Source::Dice(d(4), 3), steps).check_hands();
 }
@@ -369,7 +436,10 @@ fn a_long_chain_of_opponents_costs_no_more_than_its_hands() {
 fn a_reroll_that_overflows_only_in_part_is_summed() {
     let low = Distribution::constant(i64::MIN);
     let rerolled = Pool::known([i64::MAX, i64::MAX, 0]).reroll_lowest(1, low, |&face| face == 0);
-    assert_eq!(rerolled.sum().unwrap(), Distribution::constant(i64::MAX - 1));
+    assert_eq!(
+        rerolled.sum().unwrap(),
+        Distribution::constant(i64::MAX - 1)
+    );
 }
 
 #[test]
@@ -386,10 +456,19 @@ fn the_cutoff_chance_counts_every_exploding_die() {
 
 #[test]
 fn the_tighter_limits_of_two_pools_apply() {
-    let (free, tight) = (Pool::new(d(6), 5), Pool::new(d(6), 5).limits(Limits::new().steps(400)));
+    let (free, tight) = (
+        Pool::new(d(6), 5),
+        Pool::new(d(6), 5).limits(Limits::new().steps(400)),
+    );
     for pairing in PAIRINGS {
         for (a, b) in [(&free, &tight), (&tight, &free)] {
-            assert!(pairing.pool(a.clone(), b).largest_set().unwrap_err().is_too_large());
+            assert!(
+                pairing
+                    .pool(a.clone(), b)
+                    .largest_set()
+                    .unwrap_err()
+                    .is_too_large()
+            );
         }
     }
 }
@@ -399,10 +478,15 @@ fn set_sizes_agree_between_their_three_methods() {
     // A filter that keeps every die hides the closed form. Bits hold up to 127 dice.
     for (sides, count) in [(365, 7), (9, 12), (2, 127), (2, 128), (3, 30)] {
         let pool = Pool::new(d(sides), count);
-        assert_eq!(pool.set_sizes().unwrap(), pool.keep_that(|_| true).set_sizes().unwrap());
+        assert_eq!(
+            pool.set_sizes().unwrap(),
+            pool.keep_that(|_| true).set_sizes().unwrap()
+        );
     }
     let birthdays = Pool::new(d(365), 23).set_sizes().unwrap();
-    let all_differ = (343..=365).fold(Fraction::from(1), |chance, free| chance * Fraction::new(free, 365).unwrap());
+    let all_differ = (343..=365).fold(Fraction::from(1), |chance, free| {
+        chance * Fraction::new(free, 365).unwrap()
+    });
     assert_eq!(birthdays.outcomes().len(), 1255);
     assert_eq!(birthdays.probability(&vec![1; 23]), all_differ);
 }
@@ -410,9 +494,15 @@ fn set_sizes_agree_between_their_three_methods() {
 /// The reference answers for a rule of `rules.json`.
 fn answers(name: &str) -> BTreeMap<String, Fraction> {
     let rules = json("rules.json");
-    let rule = rules.as_array().unwrap().iter().find(|rule| rule["name"] == name);
+    let rule = rules
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["name"] == name);
     let answers = rule.unwrap()["answers"].as_object().unwrap().iter();
-    answers.map(|(name, value)| (name.clone(), fraction(value.as_str().unwrap()))).collect()
+    answers
+        .map(|(name, value)| (name.clone(), fraction(value.as_str().unwrap())))
+        .collect()
 }
 
 #[test]
@@ -432,25 +522,40 @@ fn infinity_face_to_face() {
 #[test]
 fn year_zero_push() {
     let (result, answers) = (games::year_zero(), answers("Year Zero push"));
-    assert_eq!(result.map(|&(sixes, _)| sixes).at_least(&1), answers["P(at least one 6)"]);
-    assert_eq!(result.map(|&(_, damage)| damage).mean(), answers["mean attribute damage"]);
+    assert_eq!(
+        result.map(|&(sixes, _)| sixes).at_least(&1),
+        answers["P(at least one 6)"]
+    );
+    assert_eq!(
+        result.map(|&(_, damage)| damage).mean(),
+        answers["mean attribute damage"]
+    );
 }
 
 #[test]
 fn snake_draft() {
     let answers = answers("Snake draft of ability scores");
-    assert_eq!(games::snake_draft().at_least(&75), answers["P(their sum>=75)"]);
+    assert_eq!(
+        games::snake_draft().at_least(&75),
+        answers["P(their sum>=75)"]
+    );
 }
 
 #[test]
 fn exploding_pool_with_matching_sets() {
     let answers = answers("Exploding pool, matching sets");
-    assert_eq!(games::exploding_sets().at_least(&3), answers["P(three or more alike)"]);
+    assert_eq!(
+        games::exploding_sets().at_least(&3),
+        answers["P(three or more alike)"]
+    );
 }
 
 #[test]
 fn empowered_spell() {
-    assert_eq!(games::empowered(20).mean(), answers("Empowered Spell 20d6")["mean"]);
+    assert_eq!(
+        games::empowered(20).mean(),
+        answers("Empowered Spell 20d6")["mean"]
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 pub mod chains;
 pub mod design;
 pub mod notation;
+pub mod pool_rules;
 pub mod pools;
 pub mod reroll;
 pub mod sums;

@@ -19,26 +19,29 @@ pub fn infinity() -> Distribution {
         let die = d(20).map(|&face| if face == target { 21 } else { face });
         Pool::new(die, count).keep_that(move |&face| face < target || face == 21)
     };
-    successes(5, 14).above_all(&successes(2, 11)).count().unwrap()
+    successes(5, 14)
+        .above_all(&successes(2, 11))
+        .count()
+        .unwrap()
 }
 
 /// The sixes after any push, and the damage to the attribute.
 pub fn year_zero() -> Distribution<(i64, i64)> {
-    let pools = [5, 3, 2].map(|count| Pool::new(d(6), count));
-    let first = Pool::fold_together(pools.each_ref(), Order::Ascending, [0; 3], |[sixes, base, gear], face, [b, s, g]| match face {
-        1 => [sixes, b, g],
-        6 => [b + s + g, base, gear],
-        _ => [sixes, base, gear],
+    let sticky = d(5).and_then(|&face| Ok(if face == 1 { d(1) } else { d(6) }));
+    let sticky = sticky.unwrap();
+    let (base, others) = (Pool::new(&sticky, 5), Pool::new(d(6), 3).with(&sticky, 2));
+    let step = |(sixes, damage), face: &i64, counts: [u32; 2]| match (face, counts.map(i64::from)) {
+        (1, [base, _]) => (sixes, base),
+        (6, [base, others]) => (base + others, damage),
+        _ => (sixes, damage),
+    };
+    let pushed = Pool::fold_together([&base, &others], Order::Ascending, (0, 0), step);
+    let first = Pool::new(d(6), 10).count_that(|&face| face == 6).unwrap();
+    let result = first.and_then(|&sixes| match sixes {
+        0 => pushed.clone(),
+        _ => Ok(Distribution::constant((sixes, 0))),
     });
-    let sixes_in = |count| Pool::new(d(6), count).count_that(|&face| face == 6);
-    let pushed = first.unwrap().and_then(|&[sixes, base, gear]| {
-        if sixes > 0 {
-            return Ok(Distribution::constant((sixes.into(), 0)));
-        }
-        let damage = Pool::new(d(6), 5 - base).count_that(|&face| face == 1)?;
-        todo!()
-    });
-    pushed.unwrap()
+    result.unwrap()
 }
 
 pub fn snake_draft() -> Distribution {

@@ -202,3 +202,65 @@ fn longer(polynomial: &Weights, terms: usize) -> Result<Weights> {
     }
     Ok(product)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Hand, Pool};
+
+    /// The faces of one die and its extra rolls, and whether the depth stops it.
+    fn listed(
+        roll: &Distribution<(i64, bool)>,
+        extra: &Distribution<(i64, bool)>,
+        depth: u32,
+    ) -> Distribution<(Vec<i64>, bool)> {
+        let chain = |&(face, explodes): &(i64, bool)| {
+            if !explodes || depth == 0 {
+                return Ok(Distribution::constant((vec![face], explodes)));
+            }
+            let rest = listed(extra, extra, depth - 1);
+            Ok(rest.map(|(faces, is_cut)| ([&faces[..], &[face]].concat(), *is_cut)))
+        };
+        roll.and_then(chain).unwrap()
+    }
+
+    #[test]
+    fn first_and_extra_rolls_may_differ_and_cut_rolls_may_be_left_out() {
+        let rolls = [
+            vec![((1, false), 2), ((2, false), 1), ((3, true), 1)],
+            vec![
+                ((0, false), 1),
+                ((1, true), 3),
+                ((1, false), 1),
+                ((2, true), 1),
+            ],
+            vec![((2, false), 1), ((5, false), 2)],
+            vec![((3, true), 1), ((4, true), 2)],
+        ];
+        let rolls = rolls.map(|pairs| Distribution::from_weights(pairs).unwrap());
+        for code in 0..4 * 4 * 3 * 2 {
+            let (first, extra) = (rolls[code % 4].clone(), rolls[code / 4 % 4].clone());
+            let (depth, is_uncut) = (code as u32 / 16 % 3, code >= 48);
+            let one = listed(&first, &extra, depth);
+            let kept = one
+                .weights()
+                .filter(|((_, is_cut), _)| !(is_uncut && *is_cut));
+            let Ok(one) =
+                Distribution::from_weights(kept.map(|(roll, weight)| (roll.0.clone(), weight)))
+            else {
+                continue;
+            };
+            let expected = one.zip_with(&one, |a, b| Hand::from([&a[..], b].concat()));
+            let pool = Pool::of_exploding(
+                ExplodingDie {
+                    first,
+                    extra,
+                    depth,
+                    is_uncut,
+                },
+                2,
+            );
+            assert_eq!(pool.hands().unwrap(), expected.unwrap(), "{pool:?}");
+        }
+    }
+}

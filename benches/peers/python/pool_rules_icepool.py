@@ -1,11 +1,11 @@
-"""The work of `workloads/rules.rs` in Icepool. It remembers results, so each runs once."""
+"""The work of `pool_rules.rs` in Icepool. It remembers results, so each runs once."""
 
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from harness import fingerprint, report
-from icepool import Die, d, map, multiset_function  # type: ignore[import-untyped]
+from icepool import Die, Pool, d, multiset_function  # type: ignore[import-untyped]
 
 
 def neon_city() -> Die[int]:
@@ -23,15 +23,13 @@ def infinity() -> Die[int]:
 
 
 def year_zero() -> Die[int]:
-    def first(base: Any, skill: Any, gear: Any) -> Any:
-        sixes = (base + skill + gear).keep_outcomes([6]).size()
-        return sixes, base.keep_outcomes([1]).size(), gear.keep_outcomes([1]).size()
+    def count(base: Any, others: Any) -> Any:
+        return (base + others).keep_outcomes([6]).size(), base.keep_outcomes([1]).size()
 
-    def push(sixes: int, base: int, gear: int) -> Any:
-        return sixes or (10 - base - gear) @ (d(6) == 6)
-
-    pools = d(6).pool(5), d(6).pool(3), d(6).pool(2)
-    return map(push, multiset_function(first)(*pools), star=True)
+    sticky = d(5).map(lambda face: 1 if face == 1 else d(6))
+    pushed = multiset_function(count)(sticky.pool(5), Pool({d(6): 3, sticky: 2}))
+    result = (10 @ (d(6) == 6)).map(lambda sixes: (sixes, 0) if sixes else pushed)
+    return result.map(lambda sixes, damage: 10 * sixes + damage)
 
 
 def snake_draft() -> Die[int]:
@@ -54,7 +52,6 @@ if __name__ == "__main__":
         "risk": lambda: d(6).pool(10).sort_pair(">", d(6).pool(10)).size(),
         "blocks": lambda: d(10).pool(8).max_pair_drop("<=", d(10).pool(6), "high").sum(),
         "unique": lambda: d(12).pool(20).unique().highest(4).sum(),
-        "set_sizes": lambda: d(365).pool(12).all_counts().map(len, star=False),
     }
     task, arguments = tasks[sys.argv[1]], [int(word) for word in sys.argv[2:]]
     report(lambda: task(*arguments), lambda die: fingerprint(die.items()), once=True)

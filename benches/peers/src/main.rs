@@ -9,6 +9,7 @@ mod rival;
 mod workloads;
 
 mod design;
+mod pool_rules;
 mod pools;
 mod reroll;
 mod sums;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
     let mut table = Table::new(std::env::args().skip(1).collect());
     sums::compare(&mut table);
     pools::compare(&mut table);
+    pool_rules::compare(&mut table);
     reroll::compare(&mut table);
     design::compare(&mut table);
     table.finish()

@@ -27,7 +27,7 @@ pub fn compare(table: &mut Table) {
     }
     row(table, MIXED, mixed, "mixed", 50.0);
     row(table, LARGEST_SET, largest_set, "largest_set", 80.0);
-    row(table, STRAIGHT, straight, "straight", 30.0);
+    row(table, STRAIGHT, straight, "straight", 100.0);
     row(table, PAIRED, paired, "paired", 30.0);
 }
 
