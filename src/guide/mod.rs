@@ -16,7 +16,10 @@ pub mod algorithms {}
 pub mod contributing {}
 
 #[doc = include_str!("cookbook.md")]
-pub mod cookbook {}
+pub mod cookbook {
+    #[doc = include_str!("cookbook/pools.md")]
+    pub mod pools {}
+}
 
 #[doc = include_str!("limits.md")]
 pub mod limits {}
