@@ -34,6 +34,15 @@ const CASES: &[Case] = &[
     ("chain: gambler's ruin, a cycle of 100,000 states", || {
         keep(chains::gamblers_ruin(100_000))
     }),
+    ("chain: snakes and ladders on 1000 squares", || {
+        keep(chains::snakes_and_ladders(1000))
+    }),
+    ("chain: snakes and ladders on 10,000 squares", || {
+        keep(chains::snakes_and_ladders(10_000))
+    }),
+    ("deal: someone holds a pair, 9 players", || {
+        keep(decks::pocket_pair(9))
+    }),
     (
         "addition: 2000 outcomes of 512 bits, with their building",
         || add(2000),

@@ -102,10 +102,10 @@ pub use num_rational::BigRational;
 
 #[cfg(feature = "rand")]
 pub use distribution::Sampler;
-pub use distribution::{Die, Distribution, Iter, Stopped, d};
+pub use distribution::{Die, Distribution, Iter, Steps, Stopped, d};
 pub use error::{Error, Result};
 pub use limits::{Limits, Monitor};
 pub use notation::expr::Expr;
 pub use num::Fraction;
 pub use outcome::{Hand, Rank};
-pub use pool::{Deck, Order, Pool};
+pub use pool::{Deal, Deck, Order, Pool};

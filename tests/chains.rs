@@ -1,11 +1,13 @@
 //! States that evolve by rolls.
 
 mod common;
+#[path = "../benches/workloads/chains.rs"]
+mod workloads;
 
 use std::collections::BTreeMap;
 
-use common::{Mechanic, fraction, seeded};
-use dice::{Distribution, Error, Fraction, d};
+use common::{Mechanic, fraction, json, seeded};
+use dice::{Distribution, Error, Fraction, Limits, Steps, d};
 use proptest::prelude::*;
 
 #[test]
@@ -241,6 +243,20 @@ proptest! {
     }
 
     #[test]
+    fn counted_steps_equal_a_counter_in_the_state(chain in chains(), horizon in 0..9u32) {
+        let (start, stops) = (&chain[0], |&at: &usize| at >= chain.len());
+        let mut counted = start.map(|&at| (at, 0));
+        for _ in 0..horizon {
+            counted = counted.and_then(|&(at, steps)| Ok(match chain.get(at) {
+                Some(moves) => moves.map(|&next| (next, steps + 1)),
+                None => Distribution::constant((at, steps)),
+            })).unwrap();
+        }
+        let expected = counted.map(|(at, steps)| if stops(at) { Steps::Exactly(*steps) } else { Steps::MoreThan(horizon) });
+        prop_assert_eq!(start.count_steps(horizon, stops, |&at| Ok(chain[at].clone())).unwrap(), expected);
+    }
+
+    #[test]
     fn rounds_equal_plain_multiplication(chain in chains(), rounds in 0..30u32) {
         let step = |&at: &usize| chain.get(at).cloned().unwrap_or(Distribution::constant(at));
         let mut chances: BTreeMap<_, _> = chain[0].iter().map(|(&at, chance)| (at, chance)).collect();
@@ -265,4 +281,90 @@ fn flows_with_unrelated_denominators_meet_exactly() {
         .repeat_until(|&at| at >= 600, step)
         .unwrap();
     assert_eq!(walk.distribution().mean(), walk.expected_steps() * 3);
+}
+
+#[test]
+fn usage_die() {
+    let rules = json("rules.json");
+    let mut rules = rules.as_array().unwrap().iter();
+    let answers = &rules.find(|rule| rule["name"] == "Usage die").unwrap()["answers"];
+    let (mean, uses) = workloads::usage_die();
+    assert_eq!(answers["mean rolls"], mean.to_string());
+    assert_eq!(
+        answers["P(rolls<=20)"],
+        uses.at_most(&Steps::Exactly(20)).to_string()
+    );
+    let ends = format!("{:>2}, {}", uses.lowest(), uses.highest());
+    assert_eq!(ends, " 6, more than 20");
+}
+
+#[test]
+fn the_horizon_may_be_none_or_vast() {
+    let (start, is_out) = (Distribution::constant(2), |&left: &i64| left <= 0);
+    let at_once = start.count_steps(0, is_out, |_| Err(Error::other("not to be called")));
+    assert_eq!(at_once.unwrap(), Distribution::constant(Steps::MoreThan(0)));
+    let countdown = start.count_steps(u32::MAX, is_out, |&left| Ok(left - d(2)));
+    assert_eq!(
+        countdown.unwrap(),
+        d(2).map(|&steps| Steps::Exactly(steps as u32))
+    );
+    let endless = || start.count_steps(u32::MAX, is_out, |_| Ok(d(6) - 1));
+    assert!(
+        Limits::new()
+            .steps(10_000_000)
+            .run(endless)
+            .unwrap_err()
+            .is_too_large()
+    );
+}
+
+#[test]
+fn a_biased_gambler_is_ruined_as_the_formula_says() {
+    // Red wins 18 times in 38. With r = 10/9, k coins reach n with chance (r^k - 1) / (r^n - 1).
+    let bet = d(38).map(|&pocket| if pocket <= 18 { 1 } else { -1 });
+    let ruin = Distribution::constant(100)
+        .repeat_until(|&coins| coins % 300 == 0, |coins| Ok(&bet + coins))
+        .unwrap();
+    let less_one = |power| {
+        (0..power)
+            .map(|_| fraction("10/9"))
+            .fold(Fraction::from(1), |a, b| a * b)
+            - 1
+    };
+    assert_eq!(
+        ruin.distribution().probability(&300),
+        less_one(100) / less_one(300)
+    );
+    assert_eq!(ruin.distribution().mean(), 100 - ruin.expected_steps() / 19);
+}
+
+#[test]
+fn long_flows_pass_through_many_cycles() {
+    // Wald's identity, for a walk that can go back only within each block of `block` squares.
+    for (block, end) in [(2, 400), (7, 300), (60, 240)] {
+        let step = |&at: &i64| Ok(if at % block == 0 { d(3) - 1 } else { d(5) - 2 } + at);
+        let walk = Distribution::constant(0)
+            .repeat_until(|&at| at >= end, step)
+            .unwrap();
+        assert_eq!(&walk.distribution().mean(), walk.expected_steps());
+    }
+}
+
+#[test]
+fn the_benchmarked_chains_have_their_known_answers() {
+    let duel = workloads::duel(9);
+    assert_eq!(
+        &duel.distribution().map(|&(a, b)| (b, a)),
+        duel.distribution()
+    );
+    assert_eq!(workloads::gamblers_ruin(40).expected_steps(), &400.into());
+    // No jump lies before the end, so this is the mean number of d6 that reach 5.
+    assert_eq!(
+        workloads::snakes_and_ladders(5).expected_steps(),
+        &fraction("2401/1296")
+    );
+    let held = workloads::risk_battle(1)
+        .distribution()
+        .probability(&(0, 1));
+    assert_eq!(held, fraction("7/12"));
 }

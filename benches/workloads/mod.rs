@@ -1,6 +1,7 @@
 //! Our side of each benchmark, shared by criterion and the comparison with peers.
 
 pub mod chains;
+pub mod decks;
 pub mod design;
 pub mod notation;
 pub mod pool_rules;

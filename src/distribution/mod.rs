@@ -39,7 +39,7 @@ use crate::kernel::Weights;
 use crate::limits::{Held, cost, prices};
 use crate::num::Denominator;
 
-pub use chain::Stopped;
+pub use chain::{Steps, Stopped};
 pub use die::{Die, d};
 pub(crate) use exploding::ExplodingDie;
 pub use iter::Iter;

@@ -63,6 +63,10 @@ impl<T: Ord> Tally<T> {
         Ok(())
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         cost!(self.rows.len(), 2 * size_of::<(T, usize)>()) + self.weights.bytes()
     }

@@ -19,6 +19,8 @@ pub mod contributing {}
 pub mod cookbook {
     #[doc = include_str!("cookbook/pools.md")]
     pub mod pools {}
+    #[doc = include_str!("cookbook/decks.md")]
+    pub mod decks {}
 }
 
 #[doc = include_str!("limits.md")]

@@ -1,13 +1,24 @@
 //! Cards, dealt without replacement.
 
+use std::cmp::Ordering;
+
 use super::{Pool, Source};
 use crate::kernel::Weights;
 use crate::limits::collect_under_ceiling;
-use crate::num::Weight;
 use crate::{Error, Result};
 
 /// Cards with their numbers of copies. A [deal](Self::deal) is a [`Pool`], and answers the same
 /// questions.
+///
+/// | To | Use |
+/// |---|---|
+/// | ask about one hand | [`deal`](Self::deal) |
+/// | ask about several hands from this deck | [`deal_hands`](Self::deal_hands) |
+/// | take out cards that are known | [`without`](Self::without) |
+/// | draw, and go on with what is left | [`draw`](Self::draw), [`draw_until`](Self::draw_until) |
+/// | list the cards | [`cards`](Self::cards), [`counts`](Self::counts) |
+///
+/// Decks are ordered by their `counts`, so a deck can be part of an outcome or of a state.
 ///
 /// ```
 /// use dice::Deck;
@@ -35,12 +46,47 @@ impl<T> Deck<T> {
     /// The number of cards, copies included. Takes O(n) for n different cards. See [`Deck`] for
     /// an example.
     pub fn len(&self) -> u64 {
-        self.copies.iter().filter_map(Weight::to_word).sum()
+        self.counts().map(|(_, copies)| copies).sum()
     }
 
     /// Whether there are no cards. See [`Deck`] for an example.
     pub fn is_empty(&self) -> bool {
         self.cards.is_empty()
+    }
+
+    /// Every card, ascending, once for each copy. Takes O(1) for each.
+    ///
+    /// ```
+    /// let deck = dice::Deck::from_cards([7, 2, 7])?;
+    /// assert!(deck.cards().eq(&[2, 7, 7]));
+    /// assert!(deck.counts().eq([(&2, 1), (&7, 2)]));
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn cards(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
+        self.counts()
+            .flat_map(|(card, copies)| (0..copies).map(move |_| card))
+    }
+
+    /// Each different card, ascending, with its number of copies. Takes O(1) for each. See
+    /// [`cards`](Self::cards) for an example.
+    pub fn counts(&self) -> impl DoubleEndedIterator<Item = (&T, u64)> + ExactSizeIterator + Clone {
+        let copies = self
+            .copies
+            .iter()
+            .map(|copies| copies.to_word().unwrap_or_default());
+        self.cards.iter().zip(copies)
+    }
+}
+
+impl<T: Ord> Ord for Deck<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.counts().cmp(other.counts())
+    }
+}
+
+impl<T: Ord> PartialOrd for Deck<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -78,20 +124,26 @@ impl<T: Ord + Clone> Deck<T> {
     /// `count` cards from the shuffled deck. Takes O(n) for n different cards. See [`Deck`] for
     /// an example.
     ///
-    /// Each call starts from the whole deck, so two deals are independent. In the pool's methods,
-    /// read "card" for "die" and for "face". [`Pool::with`] adds dice beside the cards.
+    /// Each call starts from the whole deck, so two deals are independent: for hands that share a
+    /// deck, use [`deal_hands`](Self::deal_hands). In the pool's methods, read "card" for "die" and
+    /// for "face". [`Pool::with`] adds dice beside the cards.
     ///
     /// # Errors
     ///
     /// If the deck has fewer than `count` cards.
     pub fn deal(&self, count: u32) -> Result<Pool<T>> {
+        self.check_has(count.into())?;
+        Ok(Pool::of(Source::Deck(self.clone()), count))
+    }
+
+    pub(super) fn check_has(&self, count: u64) -> Result<()> {
         let len = self.len();
-        if u64::from(count) > len {
+        if count > len {
             return Err(Error::invalid_input(format!(
                 "cannot deal {count} from a deck of {len}: there are too few cards"
             )));
         }
-        Ok(Pool::of(Source::Deck(self.clone()), count))
+        Ok(())
     }
 
     /// The deck of these cards and counts, in any order.

@@ -74,6 +74,10 @@ impl<T: Ord + Clone> Pool<T> {
     /// `step` gets every face of any of the pools, with the number of kept dice that show it in
     /// each. The branches of the pools multiply, and the tightest of their limits apply.
     ///
+    /// Two [deals](crate::Deck::deal) of one deck are independent too: they come from two copies of
+    /// it, and may hold the same card. For hands that share a deck, use
+    /// [`Deck::deal_hands`](crate::Deck::deal_hands).
+    ///
     /// # Errors
     ///
     /// If the work is past the [limits](Self::limits), or a pool keeps more than `u32::MAX` dice.

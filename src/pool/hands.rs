@@ -51,7 +51,7 @@ impl<T: Ord + Clone> Pool<T> {
     }
 }
 
-fn hand_bytes<T>(dice: u64) -> u64 {
+pub(super) fn hand_bytes<T>(dice: u64) -> u64 {
     cost!(dice, size_of::<T>().max(1)).saturating_add(size_of::<Hand<T>>() as u64 + 24)
 }
 

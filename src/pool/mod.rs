@@ -22,8 +22,10 @@ mod fold;
 mod hands;
 
 mod batch;
+mod deal;
 mod deck;
 mod dense;
+mod draws;
 mod grid;
 mod keep;
 mod numbering;
@@ -36,6 +38,7 @@ use crate::rules::Selection;
 use crate::{Distribution, Hand, Limits, Result};
 
 use batch::{Batch, Source};
+pub use deal::Deal;
 pub use deck::Deck;
 pub use fold::Order;
 use keep::Kept;

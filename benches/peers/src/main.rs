@@ -8,6 +8,7 @@ mod rival;
 #[path = "../../workloads/mod.rs"]
 mod workloads;
 
+mod chains;
 mod design;
 mod pool_rules;
 mod pools;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     sums::compare(&mut table);
     pools::compare(&mut table);
     pool_rules::compare(&mut table);
+    chains::compare(&mut table);
     reroll::compare(&mut table);
     design::compare(&mut table);
     table.finish()

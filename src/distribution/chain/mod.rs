@@ -1,5 +1,6 @@
 //! States that evolve by rolls: Markov chains.
 
+mod count;
 mod flow;
 mod rounds;
 mod states;
@@ -8,6 +9,8 @@ mod stopping;
 use super::Distribution;
 use crate::limits::budget;
 use crate::{Fraction, Result};
+
+pub use count::Steps;
 
 impl<T: Ord + Clone> Distribution<T> {
     /// Starts from a roll of `self`, and replaces the state by a roll of `step(state)`, `times` times.
@@ -40,10 +43,10 @@ impl<T: Ord + Clone> Distribution<T> {
     /// Starts from a roll of `self`, and replaces the state by a roll of `step(state)` until `stop`
     /// is true of it, however long that takes.
     ///
-    /// The states that can be reached must be finite in number, so do not count the rolls in the
-    /// state: [`Stopped::expected_steps`] is their mean, and [`repeat`](Self::repeat) gives the odds
-    /// after any number of them. Both closures are called at most once for each state, so they must
-    /// be pure.
+    /// The states that can be reached must be finite in number, so a state cannot count the rolls
+    /// without end. [`Stopped::expected_steps`] is their mean, and
+    /// [`count_steps`](Self::count_steps) gives the odds of each number of them. Both closures are
+    /// called at most once for each state, so they must be pure.
     ///
     /// A move costs a few operations unless it is part of a cycle through other states. If n states
     /// all reach each other, they cost from O(n) to O(n³).
@@ -72,6 +75,38 @@ impl<T: Ord + Clone> Distribution<T> {
         step: impl FnMut(&T) -> Result<Self>,
     ) -> Result<Stopped<T>> {
         budget::ceiling(|| stopping::repeat_until(self, stop, step))
+    }
+
+    /// The odds of each number of steps that [`repeat_until`](Self::repeat_until) takes, up to
+    /// `horizon`. The exact rest is the outcome [`Steps::MoreThan`].
+    ///
+    /// The chain need not stop, and may have endlessly many states. Both closures are called at most
+    /// once for each state, so they must be pure. It costs as much as [`repeat`](Self::repeat) for
+    /// `horizon` rounds, and ends early if every way has stopped.
+    ///
+    /// # Errors
+    ///
+    /// The first error from `step`, or if the work is past the [ceiling](crate::Limits).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use dice::{Distribution, Steps, d};
+    ///
+    /// // How many d6 does it take to reach 10?
+    /// let rolls = Distribution::constant(0).count_steps(4, |&sum| sum >= 10, |sum| Ok(d(6) + sum))?;
+    /// assert_eq!(rolls.probability(&Steps::Exactly(2)).to_string(), "1/6");
+    /// assert_eq!(rolls.at_most(&Steps::Exactly(3)).to_string(), "5/8");
+    /// assert_eq!(rolls.probability(&Steps::MoreThan(4)).to_string(), "7/72");
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn count_steps(
+        &self,
+        horizon: u32,
+        stop: impl FnMut(&T) -> bool,
+        step: impl FnMut(&T) -> Result<Self>,
+    ) -> Result<Distribution<Steps>> {
+        budget::ceiling(|| count::count_steps(self, horizon, stop, step))
     }
 
     /// The total of `count` rolls whose faces are not numbers: `add` puts each face into the total

@@ -17,7 +17,7 @@ const ROUNDS_BEFORE_FORECAST: u32 = 256;
 const STEPS_BEFORE_FORECAST: u64 = 100_000_000;
 
 /// The states that are possible after some round, with their weights.
-struct Spread {
+pub(super) struct Spread {
     states: List<usize>,
     weights: Weights,
     total: BigUint,
@@ -29,34 +29,82 @@ pub(super) fn repeat<T: Ord + Clone>(
     mut step: impl FnMut(&T) -> Result<Distribution<T>>,
 ) -> Result<Distribution<T>> {
     let mut chain = Chain::new(start)?;
-    let mut spread = Spread {
-        states: List::collect(0..chain.len())?,
-        weights: start.table().clone(),
-        total: start.total_weight(),
-    };
-    let mut rows = List::new();
+    let mut spread = Spread::new(start)?;
+    let (mut rows, forecast) = (List::new(), Forecast::new(times));
     for round in 0..times {
         for _ in chain.graph.len()..chain.len() {
             chain.explore(chain.unexplored().map(&mut step).transpose()?)?;
         }
-        (rows.len()..chain.len()).try_for_each(|_| rows.push(0))?;
         let spent = budget::spent();
         let next = spread.advanced(&chain, &mut rows)?;
         if spread.has_the_odds_of(&next, &rows) {
             break;
         }
         spread = next;
-        if round >= ROUNDS_BEFORE_FORECAST && spent >= STEPS_BEFORE_FORECAST {
-            budget::check_steps(cost!(times - round - 1, budget::spent() - spent))
-                .map_err(|error| error.context(format_args!("repeating {times} times")))?;
-        }
+        forecast.check(round, spent)?;
     }
     chain.distribution(&spread.states, &spread.weights)
 }
 
+/// Refuses a number of rounds early, once it is plain that they will not fit.
+pub(super) struct Forecast {
+    times: u32,
+    first_spent: u64,
+}
+
+impl Forecast {
+    pub(super) fn new(times: u32) -> Forecast {
+        let first_spent = budget::spent();
+        Forecast { times, first_spent }
+    }
+
+    /// Judges by `round`, whose moves began when `spent` had been.
+    pub(super) fn check(&self, round: u32, spent: u64) -> Result<()> {
+        if round < ROUNDS_BEFORE_FORECAST || spent - self.first_spent < STEPS_BEFORE_FORECAST {
+            return Ok(());
+        }
+        budget::check_steps(cost!(self.times - round - 1, budget::spent() - spent))
+            .map_err(|error| error.context(format_args!("repeating {} times", self.times)))
+    }
+}
+
 impl Spread {
+    pub(super) fn new<T>(start: &Distribution<T>) -> Result<Spread> {
+        Ok(Spread {
+            states: List::collect(0..start.outcomes.len())?,
+            weights: start.table().clone(),
+            total: start.total().clone(),
+        })
+    }
+
+    pub(super) fn total(&self) -> &BigUint {
+        &self.total
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.states.is_empty()
+    }
+
+    /// Takes some states out, and returns their weight. The total stays as it is.
+    pub(super) fn remove(&mut self, is_removed: impl Fn(usize) -> bool) -> Result<BigUint> {
+        let (len, width) = (self.states.len(), self.weights.width());
+        budget::spend(cost!(len, width + 4) + prices::DISTRIBUTION)?;
+        budget::check_memory(cost!(len, width + 2, 8))?;
+        let (removed, kept): (Vec<_>, Vec<_>) =
+            (0..len).partition(|&row| is_removed(self.states[row]));
+        let weight = self.weights.sum_at(removed);
+        self.weights = self.weights.select(kept.iter().copied());
+        self.states = List::collect(kept.iter().map(|&row| self.states[row]))?;
+        Ok(weight)
+    }
+
     /// The spread after each state makes its moves. Sets `rows[state]` for each state in it.
-    fn advanced<T: Ord + Clone>(&self, chain: &Chain<T>, rows: &mut [usize]) -> Result<Spread> {
+    pub(super) fn advanced<T: Ord + Clone>(
+        &self,
+        chain: &Chain<T>,
+        rows: &mut List<usize>,
+    ) -> Result<Spread> {
+        (rows.len()..chain.len()).try_for_each(|_| rows.push(0))?;
         let (mut states, mut scale) = (
             List::with_capacity(self.states.len() as u64)?,
             BigUint::one(),

@@ -39,6 +39,10 @@ impl<T: Ord + Clone> Chain<T> {
         self.states.len()
     }
 
+    pub(super) fn states(&self) -> &[T] {
+        &self.states
+    }
+
     /// The first state whose moves are not known.
     pub(super) fn unexplored(&self) -> Option<&T> {
         self.states.get(self.graph.len())
