@@ -14,6 +14,8 @@ mod combine;
 mod modify;
 mod sum;
 
+mod components;
+
 mod arithmetic;
 mod chain;
 mod die;
@@ -25,6 +27,7 @@ mod polynomial;
 #[cfg(feature = "rand")]
 mod sampler;
 mod series;
+mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
 mod tally;

@@ -204,9 +204,8 @@ impl Sum {
         // A fixed order makes the steps spent, and so what is refused, the same on every run.
         let mut loaded: Vec<_> = self.loaded.into_iter().collect();
         loaded.sort_by_key(|&(_, (place, _))| place);
-        for (die, (_, count)) in loaded {
-            parts.push(die.times(count)?);
-        }
+        let loaded = loaded.into_iter().map(|(die, (_, count))| (die, count));
+        parts.extend(super::sparse::partial_sums(&Vec::from_iter(loaded))?);
         Ok(add_up(parts)?.starting_at(lowest))
     }
 }

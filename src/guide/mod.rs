@@ -19,6 +19,9 @@ pub mod contributing {}
 pub mod cookbook {
     #[doc = include_str!("cookbook/pools.md")]
     pub mod pools {}
+
+    #[doc = include_str!("cookbook/symbols.md")]
+    pub mod symbols {}
     #[doc = include_str!("cookbook/decks.md")]
     pub mod decks {}
 }

@@ -11,6 +11,7 @@ mod pages;
 mod power;
 mod recurrence;
 mod sparse;
+mod sparse_power;
 mod sweep;
 #[cfg(test)]
 mod testing;
@@ -25,6 +26,7 @@ pub(crate) use multisets::Multisets;
 pub(crate) use natural::{Natural, with_natural};
 pub(crate) use power::{power, power_steps};
 pub(crate) use sparse::SparseMatrix;
+pub(crate) use sparse_power::SparseProduct;
 pub(crate) use sweep::{Group, Region};
 pub(crate) use uniform::{UniformDice, uniform_sum};
 pub(crate) use weight_list::WeightList;

@@ -70,6 +70,20 @@ impl<T: Ord> Hand<T> {
 }
 
 impl Hand {
+    /// The length of the longest run of consecutive faces, which is 0 for no dice. Takes O(n).
+    ///
+    /// ```
+    /// use dice::Hand;
+    ///
+    /// assert_eq!(Hand::from([6, 2, 3, 3, 4]).longest_straight(), 3);
+    /// ```
+    #[doc(alias = "longest_run")]
+    pub fn longest_straight(&self) -> usize {
+        let runs = self.faces.chunk_by(|&low, &high| high.abs_diff(low) <= 1);
+        let lengths = runs.map(|run| run.chunk_by(i64::eq).count());
+        lengths.max().unwrap_or(0)
+    }
+
     /// The best rank among any five or fewer of the dice. See [`Rank`] for an example.
     pub fn rank(&self) -> Rank {
         let (mut largest, mut second) = (0, 0);

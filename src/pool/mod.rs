@@ -31,6 +31,7 @@ mod keep;
 mod numbering;
 mod operator;
 mod throw;
+mod totals;
 mod trellis;
 mod walk;
 

@@ -31,7 +31,7 @@ pub(super) fn write<T: Display>(report: &Report<T>, out: &mut fmt::Formatter<'_>
     Ok(())
 }
 
-fn field(label: &str) -> String {
+pub(super) fn field(label: &str) -> String {
     let guard = if would_be_interpreted(label) { "'" } else { "" };
     // Some spreadsheets split on semicolons or tabs too, which would start a new cell mid-label.
     if label.contains([',', ';', '"', '\t', '\r', '\n']) {

@@ -2,6 +2,7 @@
 //!
 //! A [`Report`] names the distributions and says what to show of them. It then prints as a
 //! [`table`](Report::table), as [`csv`](Report::csv) or as an [`svg`](Report::svg) chart.
+//! A [`TwoWay`] does the same for two results of one roll, such as the totals of symbol dice.
 
 mod chart;
 mod csv;
@@ -9,14 +10,15 @@ mod number;
 mod rows;
 mod table;
 mod text;
+mod two_way;
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Debug, Display};
 
 use crate::Distribution;
-use crate::kernel::Shape;
 use crate::limits::{budget, cost, prices};
 
 pub use number::percent;
+pub use two_way::TwoWay;
 
 /// Which chance a [`Report`] gives for each outcome. That type has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,6 +61,7 @@ pub struct Report<T = i64> {
     view: View,
     fractions: bool,
     max_rows: usize,
+    chart_width: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -68,13 +71,17 @@ struct Series<T> {
 }
 
 impl<T> Series<T> {
-    /// Counts a pass over the name and the outcomes, and the printing of some `chances`.
     fn charge(&self, chances: usize) {
-        let Shape { len, bits } = self.distribution.table().shape();
-        let pass = cost!(len, prices::FRACTION + bits / 16) + cost!(self.name.len(), prices::ITEM);
-        let each = 4 * prices::FRACTION + prices::gcd(self.distribution.table().width());
-        budget::charge(cost!(chances, each).saturating_add(pass));
+        budget::charge(cost!(self.name.len(), prices::ITEM));
+        charge(&self.distribution, chances);
     }
+}
+
+/// Counts a pass over the outcomes, and the printing of some `chances`.
+fn charge<T>(distribution: &Distribution<T>, chances: usize) {
+    let (len, width) = (distribution.support().len(), distribution.table().width());
+    budget::charge(cost!(len, prices::FRACTION + cost!(width, 4)));
+    budget::charge(cost!(chances, 4 * prices::FRACTION + prices::gcd(width)));
 }
 
 impl<T: Ord + Clone + Display> Report<T> {
@@ -85,6 +92,7 @@ impl<T: Ord + Clone + Display> Report<T> {
             view: View::Exactly,
             fractions: false,
             max_rows: 100,
+            chart_width: chart::DEFAULT_WIDTH,
         }
     }
 
@@ -124,6 +132,22 @@ impl<T: Ord + Clone + Display> Report<T> {
     pub fn max_rows(self, rows: usize) -> Self {
         Report {
             max_rows: rows.max(3),
+            ..self
+        }
+    }
+
+    /// Sets the width of a chart in pixels: 760 by default, and never less than 320. Its text
+    /// keeps its size, so a narrow chart can be read on a phone.
+    ///
+    /// ```
+    /// use dice::{d, report::Report};
+    ///
+    /// let svg = Report::new().with("d6", d(6)).chart_width(360).svg().to_string();
+    /// assert!(svg.contains(r#"width="360""#));
+    /// ```
+    pub fn chart_width(self, pixels: u32) -> Self {
+        Report {
+            chart_width: pixels.max(320),
             ..self
         }
     }
@@ -181,13 +205,61 @@ impl<T: Ord + Clone + Display> Default for Report<T> {
     }
 }
 
-/// Displays as what its function writes.
-struct Written<T>(
-    Report<T>,
-    fn(&Report<T>, &mut fmt::Formatter<'_>) -> fmt::Result,
-);
+impl<T: Ord + Clone + Debug> Report<AsDebug<T>> {
+    /// Adds a distribution whose outcomes have no `Display`, such as tuples, arrays and options.
+    /// They are labelled by their `Debug`.
+    ///
+    /// ```
+    /// use dice::{d, report::Report};
+    ///
+    /// let roll = d(4).map(|&face| (face / 2, face == 4));
+    /// let table = Report::new().with_debug("roll", &roll).table().to_string();
+    /// assert!(table.contains("(1, false)  50.00%"));
+    /// ```
+    #[doc(alias = "with_tuples")]
+    pub fn with_debug(self, name: impl Display, distribution: impl Into<Distribution<T>>) -> Self {
+        let labelled = distribution.into().map(|outcome| AsDebug(outcome.clone()));
+        self.with(name, labelled)
+    }
+}
 
-impl<T> Display for Written<T> {
+/// An outcome that displays by its `Debug`. See [`Report::with_debug`] for an example.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AsDebug<T>(T);
+
+impl<T: Debug> Display for AsDebug<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// The [table](Report::table) of a [`Report`], without its last line break. It has exact fractions
+/// if their common denominator is below 2³², or with `{:#}`.
+///
+/// ```
+/// use dice::d;
+///
+/// assert_eq!(
+///     (d(2) + d(2)).to_string(),
+///     "\
+/// outcome  chance
+///       2  25.00%  1/4  ██████████████████
+///       3  50.00%  1/2  ████████████████████████████████████
+///       4  25.00%  1/4  ██████████████████"
+/// );
+/// ```
+impl<T: Ord + Display> Display for Distribution<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let report = Report::new().with("chance", self.relabelled(self.outcomes().collect()));
+        let report = report.fractions(out.alternate() || self.total().bits() <= 32);
+        out.write_str(report.table().to_string().trim_end())
+    }
+}
+
+/// Displays as what its function writes.
+struct Written<R>(R, fn(&R, &mut fmt::Formatter<'_>) -> fmt::Result);
+
+impl<R> Display for Written<R> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.1(&self.0, out)
     }

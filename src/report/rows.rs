@@ -63,6 +63,13 @@ pub(super) fn rows<T: Ord + Clone + Display>(
     (rows, note)
 }
 
+/// The highest outcome in each of the [`rows`].
+pub(super) fn row_ends<T: Ord>(report: &Report<T>, most: usize) -> Vec<&T> {
+    let outcomes = all_outcomes(report);
+    let groups = Grouping::new(report, &outcomes, most).groups();
+    groups.iter().map(|group| outcomes[group.end - 1]).collect()
+}
+
 pub(super) fn largest_chance(rows: &[Row]) -> f64 {
     let chances = rows.iter().flat_map(|row| &row.chances);
     chances.map(Fraction::to_f64).fold(0.0, f64::max)

@@ -12,8 +12,8 @@ use crate::Fraction;
 /// The bars of all distributions share this many columns.
 const BAR_COLUMNS: usize = 36;
 const FEWEST_BAR_COLUMNS: usize = 6;
-const MOST_NAME_COLUMNS: usize = 48;
-const GAP: &str = "  ";
+pub(super) const MOST_NAME_COLUMNS: usize = 48;
+pub(super) const GAP: &str = "  ";
 const WIDE_GAP: &str = "   ";
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
@@ -56,15 +56,15 @@ fn bar(share: f64, columns: usize) -> String {
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }
 
-fn columns(cells: &[String]) -> usize {
+pub(super) fn columns(cells: &[String]) -> usize {
     cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
 }
 
-fn spaces(count: usize) -> String {
+pub(super) fn spaces(count: usize) -> String {
     " ".repeat(count)
 }
 
-fn right_aligned(cells: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn right_aligned(cells: impl Iterator<Item = String>) -> Vec<String> {
     let cells: Vec<_> = cells.collect();
     let columns = columns(&cells);
     let padded = |cell: &String| spaces(columns - cell.width()) + cell;
@@ -72,7 +72,7 @@ fn right_aligned(cells: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// Puts a column of cells to the right of lines of equal width, and keeps them so.
-fn append(lines: &mut [String], gap: &str, cells: Vec<String>) {
+pub(super) fn append(lines: &mut [String], gap: &str, cells: Vec<String>) {
     let columns = columns(&cells);
     for (line, cell) in lines.iter_mut().zip(cells) {
         line.extend([gap, &cell, &spaces(columns - cell.width())]);

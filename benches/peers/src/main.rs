@@ -14,6 +14,7 @@ mod pool_rules;
 mod pools;
 mod reroll;
 mod sums;
+mod symbols;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
     pools::compare(&mut table);
     pool_rules::compare(&mut table);
     chains::compare(&mut table);
+    symbols::compare(&mut table);
     reroll::compare(&mut table);
     design::compare(&mut table);
     table.finish()

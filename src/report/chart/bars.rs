@@ -3,13 +3,12 @@
 use std::fmt::Display;
 
 use super::axis::chance_ticks;
-use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, WIDTH, text_width};
+use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, text_width};
 use crate::report::Report;
 use crate::report::rows::{largest_chance, rows};
 use crate::report::text::shortened;
 
 const MOST_ROWS: usize = 40;
-const MOST_LABEL_COLUMNS: usize = 36;
 const ROW_GAP: f64 = 8.0;
 
 /// Draws below `top`. Returns the lowest baseline, and a note if outcomes share rows.
@@ -22,21 +21,25 @@ pub(super) fn draw<T: Ord + Clone + Display>(
     let (rows, note) = rows(report, MOST_ROWS);
     let labels: Vec<_> = rows
         .iter()
-        .map(|row| shortened(&row.label, MOST_LABEL_COLUMNS))
+        .map(|row| shortened(&row.label, canvas.columns(0.36)))
         .collect();
     let label_widths = labels.iter().map(|label| text_width(label));
     let left = MARGIN + LINE_HEIGHT + label_widths.fold(0.0, f64::max) + 8.0;
-    let right = WIDTH - 2.0 * MARGIN;
+    let right = canvas.width - 2.0 * MARGIN;
     let thickness = if report.series.len() == 1 { 16.0 } else { 9.0 };
     let row_height = thickness * report.series.len() as f64 + ROW_GAP;
     let bottom = top + (row_height * rows.len() as f64).max(3.0 * LINE_HEIGHT);
 
     let ticks = chance_ticks(largest_chance(&rows));
     let length = |chance: f64| chance / ticks[ticks.len() - 1].0 * (right - left);
-    for (chance, label) in &ticks {
+    let spacing = (right - left) / (ticks.len() - 1) as f64;
+    let labelled = ((text_width(&ticks[ticks.len() - 1].1) + 4.0) / spacing).ceil() as usize;
+    for (index, (chance, label)) in ticks.iter().enumerate() {
         let x = left + length(*chance);
         canvas.grid_line((x, top), (x, bottom));
-        canvas.text((x, bottom + 18.0), Anchor::Middle, label);
+        if index % labelled == 0 {
+            canvas.text((x, bottom + 18.0), Anchor::Middle, label);
+        }
     }
     for (position, (row, label)) in rows.iter().zip(&labels).enumerate() {
         let y = top + row_height * position as f64;

@@ -1,10 +1,16 @@
 //! SVG shapes. All text passes through here, and is escaped.
 
+use std::fmt;
+
 use unicode_width::UnicodeWidthStr;
 
-pub(super) const WIDTH: f64 = 760.0;
 pub(super) const MARGIN: f64 = 18.0;
 pub(super) const LINE_HEIGHT: f64 = 22.0;
+
+/// Generous guesses at the width of a character, since the reader's font is unknown.
+const COLUMN_WIDTH: f64 = 7.6;
+const NOTE_COLUMN_WIDTH: f64 = 6.0;
+const NOTE_LINE_HEIGHT: f64 = 15.0;
 
 const INK: &str = "#222";
 const FAINT_INK: &str = "#595959";
@@ -17,6 +23,8 @@ const COLOURS: [&str; 7] = [
 /// From the fifth curve on, colour alone is not enough.
 const DASHES: [&str; 3] = ["7 4", "2 3", "10 3 2 3"];
 const SOLID_CURVES: usize = 4;
+/// The red, green and blue of the lightest and the darkest box of a heat map.
+const SHADES: [(f64, f64); 3] = [(232.0, 0.0), (242.0, 72.0), (250.0, 140.0)];
 
 pub(super) type Point = (f64, f64);
 
@@ -45,14 +53,52 @@ pub(super) enum Anchor {
     End,
 }
 
-#[derive(Default)]
 pub(super) struct Canvas {
+    pub(super) width: f64,
     markup: String,
 }
 
 impl Canvas {
-    pub(super) fn into_markup(self) -> String {
-        self.markup
+    pub(super) fn new(width: u32) -> Canvas {
+        let (width, markup) = (width.into(), String::new());
+        Canvas { width, markup }
+    }
+
+    /// The columns of text that fit this share of the width.
+    pub(super) fn columns(&self, share: f64) -> usize {
+        (self.width * share / COLUMN_WIDTH) as usize
+    }
+
+    /// Writes the document, with the `notes` under the baseline `bottom`.
+    pub(super) fn finish(
+        mut self,
+        title: &str,
+        mut bottom: f64,
+        notes: impl IntoIterator<Item = String>,
+        out: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        let columns = ((self.width - 2.0 * MARGIN) / NOTE_COLUMN_WIDTH) as usize;
+        for note in notes {
+            bottom += LINE_HEIGHT - NOTE_LINE_HEIGHT;
+            for line in wrapped(&note, columns) {
+                bottom += NOTE_LINE_HEIGHT;
+                let place = format!(r#"x="{MARGIN}" y="{bottom:.1}""#);
+                self.label(
+                    format!(r#"{place} font-size="11" fill="{FAINT_INK}""#),
+                    &line,
+                );
+            }
+        }
+        let (width, height) = (self.width, (bottom + MARGIN).ceil());
+        let size = format!(r#"width="{width}" height="{height}""#);
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13">"#
+        )?;
+        writeln!(out, "<title>{}</title>", escaped(title))?;
+        // An opaque background keeps the contrast the same on light and dark pages.
+        writeln!(out, r#"<rect {size} rx="6" fill="white"/>"#)?;
+        writeln!(out, "{}</svg>", self.markup)
     }
 
     pub(super) fn text(&mut self, (x, y): Point, anchor: Anchor, text: &str) {
@@ -72,11 +118,28 @@ impl Canvas {
         self.label(format!(r#"transform="translate({x:.1} {y:.1}) rotate(-90)" text-anchor="middle" fill="{INK}""#), text);
     }
 
-    pub(super) fn note(&mut self, (x, y): Point, text: &str) {
-        self.label(
-            format!(r#"x="{x:.1}" y="{y:.1}" font-size="11" fill="{FAINT_INK}""#),
-            text,
-        );
+    /// A box that is darker for a larger `share` of 1, with a `tip` that shows on hovering.
+    pub(super) fn shaded(
+        &mut self,
+        (x, y): Point,
+        size: (f64, f64),
+        share: f64,
+        figure: &str,
+        tip: &str,
+    ) {
+        let (width, height) = size;
+        let [red, green, blue] = SHADES.map(|(light, dark)| (light + share * (dark - light)) as u8);
+        self.element(format!(
+            r#"<g><title>{}</title><rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="rgb({red},{green},{blue})"/>"#,
+            escaped(tip)
+        ));
+        if !figure.is_empty() {
+            let (x, y) = (x + width / 2.0, y + height / 2.0 + 3.5);
+            let ink = if share > 0.62 { "white" } else { "black" };
+            let place = format!(r#"x="{x:.1}" y="{y:.1}" text-anchor="middle""#);
+            self.label(format!(r#"{place} font-size="10" fill="{ink}""#), figure);
+        }
+        self.element("</g>".into());
     }
 
     pub(super) fn axis_line(&mut self, from: Point, to: Point) {
@@ -130,16 +193,27 @@ impl Canvas {
     }
 }
 
-/// A generous guess, since the reader's font is unknown.
 pub(super) fn text_width(text: &str) -> f64 {
     let broad = text
         .chars()
         .filter(|c| c.is_uppercase() || "mw@%…".contains(*c))
         .count();
-    7.6 * text.width() as f64 + 3.0 * broad as f64
+    COLUMN_WIDTH * text.width() as f64 + 3.0 * broad as f64
 }
 
-pub(super) fn escaped(text: &str) -> String {
+/// Lines of whole words.
+fn wrapped(text: &str, columns: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.width() + word.width() < columns => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
+fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

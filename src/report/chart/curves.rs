@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::axis::{chance_ticks, outcome_ticks};
-use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, Point, WIDTH, text_width};
+use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, Point, text_width};
 use crate::Distribution;
 use crate::report::rows::{TAIL_PERCENT, all_outcomes, likely_part};
 use crate::report::{Report, View};
@@ -72,7 +72,7 @@ impl Curves {
         let (top_chance, widest_tick) = &ticks[ticks.len() - 1];
         let label_width = text_width(&low.to_string()).max(text_width(&high.to_string()));
         let left = MARGIN + LINE_HEIGHT + text_width(widest_tick) + 6.0;
-        let (right, bottom) = (WIDTH - MARGIN, top + PLOT_HEIGHT);
+        let (right, bottom) = (canvas.width - MARGIN, top + PLOT_HEIGHT);
 
         let slots = (high - low) / self.curves[0].stride + 1;
         let as_columns = self.curves.len() == 1 && slots <= FEW_OUTCOMES as i128;
@@ -90,7 +90,7 @@ impl Curves {
             canvas.grid_line((left, y(*chance)), (right, y(*chance)));
             canvas.text((left - 6.0, y(*chance) + 4.5), Anchor::End, label);
         }
-        let most_ticks = ((right - left) / (label_width + 16.0)).min(25.0) as usize;
+        let most_ticks = ((right - left) / (label_width + 16.0)).clamp(1.0, 25.0) as usize;
         let outcome_ticks: Vec<_> = if as_columns && slots as usize <= most_ticks {
             (0..slots)
                 .map(|slot| low + slot * self.curves[0].stride)

@@ -7,14 +7,16 @@ mod axis;
 mod bars;
 mod canvas;
 mod curves;
+pub(super) mod heat_map;
 
 use std::fmt::{self, Display};
 
 use super::text::{one_line, shortened};
 use super::{Report, View};
-use canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, WIDTH, escaped, text_width};
+use canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, Pen, text_width};
 
-const MOST_LEGEND_COLUMNS: usize = 72;
+/// In pixels.
+pub(super) const DEFAULT_WIDTH: u32 = 760;
 const SWATCH_WIDTH: f64 = 28.0;
 
 pub(super) fn write<T: Ord + Clone + Display>(
@@ -26,47 +28,28 @@ pub(super) fn write<T: Ord + Clone + Display>(
         .iter()
         .map(|series| one_line(&series.name))
         .collect();
-    let mut canvas = Canvas::default();
+    let mut canvas = Canvas::new(report.chart_width);
     let top = legend(&mut canvas, &names) + LINE_HEIGHT;
     let chance_title = match report.view {
         View::Exactly => "Chance",
         View::AtLeast => "Chance of the outcome or higher",
         View::AtMost => "Chance of the outcome or lower",
     };
-    let (mut bottom, note) = match curves::Curves::new(report) {
+    let (bottom, note) = match curves::Curves::new(report) {
         Some(curves) => curves.draw(&mut canvas, top, chance_title),
         None => bars::draw(report, &mut canvas, top, chance_title),
     };
-    if let Some(note) = note {
-        bottom += LINE_HEIGHT;
-        canvas.note((MARGIN, bottom), &note);
-    }
-    let height = (bottom + MARGIN).ceil();
-
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13">"#
-    )?;
-    writeln!(
-        out,
-        "<title>{chance_title}: {}</title>",
-        escaped(&names.join(", "))
-    )?;
-    // An opaque background keeps the contrast the same on light and dark pages.
-    writeln!(
-        out,
-        r#"<rect width="{WIDTH}" height="{height}" rx="6" fill="white"/>"#
-    )?;
-    writeln!(out, "{}</svg>", canvas.into_markup())
+    let title = format!("{chance_title}: {}", names.join(", "));
+    canvas.finish(&title, bottom, note, out)
 }
 
 /// Lays the names out in lines across the top, and returns the last line's baseline.
 fn legend(canvas: &mut Canvas, names: &[String]) -> f64 {
     let (mut x, mut y) = (MARGIN, MARGIN + 12.0);
     for (index, name) in names.iter().enumerate() {
-        let name = shortened(name, MOST_LEGEND_COLUMNS);
+        let name = shortened(name, canvas.columns(0.72));
         let width = SWATCH_WIDTH + 6.0 + text_width(&name);
-        if x > MARGIN && x + width > WIDTH - MARGIN {
+        if x > MARGIN && x + width > canvas.width - MARGIN {
             (x, y) = (MARGIN, y + LINE_HEIGHT);
         }
         canvas.curve(
