@@ -278,3 +278,71 @@ fn a_mean_of_values_with_their_own_denominators_telescopes() {
     let mean = d(5000).mean_of(|&k| Fraction::new(1, k * (k + 1)).unwrap());
     assert_eq!(mean, Fraction::new(1, 5001).unwrap());
 }
+
+/// Many outcomes, in clusters of any spread, so that pairs of them fill windows of every kind.
+fn large_dice() -> impl Strategy<Value = Distribution> {
+    let cluster = (
+        -3..3i64,
+        prop::sample::select(&[1i64, 1, 7, 3001, 1_000_003]),
+        1..130i64,
+    );
+    let heavy = prop::sample::select(&[1u128, 1, 1 << 40, 1 << 100]);
+    (prop::collection::vec(cluster, 1..4), heavy).prop_map(|(clusters, heavy)| {
+        let faces = clusters
+            .into_iter()
+            .flat_map(|(start, gap, len)| (0..len).map(move |k| (100 * start + k) * gap + k % 3));
+        let faces = faces.filter(|&face| face != 0).chain([5]);
+        Distribution::from_weights(faces.zip([1, 2, heavy].into_iter().cycle())).unwrap()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn arithmetic_on_many_outcomes_equals_listing_the_pairs(a in large_dice(), b in large_dice()) {
+        prop_assert!(&a * &b == a.zip_with(&b, |a, b| a * b)?);
+        prop_assert!(&a + &b == a.zip_with(&b, |a, b| a + b)?);
+        let floor = |a: &i64, b: &i64| (a * b.signum()).div_euclid(b.abs());
+        prop_assert!(a.div_floor(&b)? == a.zip_with(&b, floor)?);
+    }
+
+    #[test]
+    fn running_totals_and_floats_equal_plain_sums(roll in large_dice()) {
+        let mut below = Fraction::from(0);
+        for ((outcome, chance), (_, float)) in roll.iter().zip(roll.iter_f64()) {
+            prop_assert_eq!(float, chance.to_f64());
+            prop_assert_eq!(roll.at_least(outcome), 1 - &below);
+            prop_assert_eq!(&roll.at_most(&(outcome - 1)), &below);
+            below += chance;
+            prop_assert_eq!(roll.quantile(&below)?, outcome);
+        }
+        prop_assert_eq!(roll.at_most(&i64::MAX), 1.into());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn many_rolled_counts_equal_a_mixture_of_sums(
+        faces in prop::collection::vec((-2..5i64, prop_oneof![1..4u64, any::<u64>()]), 1..5),
+        stride in 1..4i64,
+        counts in prop::collection::vec((0..30i64, 1..9u8), 1..40),
+    ) {
+        let die = Distribution::from_weights(faces)? * stride;
+        let count = Distribution::from_weights(counts)?;
+        let ours = die.sum_of_rolled(&count)?;
+        assert_laws(&ours);
+        prop_assert!(ours == count.and_then(|&dice| die.sum_of(dice as u32))?);
+    }
+}
+
+#[test]
+fn distributions_are_sound_keys() {
+    let mut seen = std::collections::HashSet::new();
+    let die = d(20);
+    seen.insert(die.clone());
+    assert_eq!(die.at_least(&16), fraction("1/4"));
+    assert!(seen.contains(&d(20)));
+}

@@ -1,8 +1,11 @@
 //! Checked arithmetic between two integer rolls.
 
+use num_integer::Integer;
+
 use super::Distribution;
+use super::pairs::Row;
 use crate::error::checked_outcome;
-use crate::limits::budget;
+use crate::limits::{budget, cost, prices};
 use crate::{Error, Result};
 
 impl Distribution {
@@ -93,23 +96,49 @@ impl Distribution {
     }
 
     pub(crate) fn mul_within(&self, other: &Self) -> Result<Self> {
+        let mut lowest = i64::MAX;
         for a in [self.lowest(), self.highest()] {
             for b in [other.lowest(), other.highest()] {
-                checked_outcome(i128::from(*a) * i128::from(*b))?;
+                lowest = lowest.min(checked_outcome(i128::from(*a) * i128::from(*b))?);
             }
         }
-        self.pairwise(other, |a, b| Ok(a * b))
+        let (few, many) = if self.outcomes.len() <= other.outcomes.len() {
+            (self, other)
+        } else {
+            (other, self)
+        };
+        if let [factor] = few.outcomes[..] {
+            return many.map_within(|outcome| Ok(outcome * factor));
+        }
+        let products = few.paired(many, |a| Row {
+            result: move |b: i64| (a * b).wrapping_sub(lowest) as u64,
+            is_descending: a < 0,
+        })?;
+        Ok(products.starting_at(lowest))
     }
 
     pub(crate) fn div_floor_within(&self, divisor: &Self) -> Result<Self> {
         if divisor.outcomes.binary_search(&0).is_ok() {
             return Err(Error::no_solution("cannot divide by a roll that can be 0"));
         }
-        let quotient = |a, b| match b {
-            -1 => checked_outcome(-i128::from(a)),
-            _ => Ok(num_integer::Integer::div_floor(&a, &b)),
-        };
-        self.pairwise(divisor, quotient)
+        if divisor.outcomes.binary_search(&-1).is_ok() {
+            checked_outcome(-i128::from(*self.lowest()))?;
+        }
+        match (&self.outcomes[..], &divisor.outcomes[..]) {
+            (_, [b]) => return self.map_within(|a| Ok(Integer::div_floor(a, b))),
+            ([a], _) => return divisor.map_within(|b| Ok(Integer::div_floor(a, b))),
+            _ => {}
+        }
+        budget::spend(cost!(
+            self.outcomes.len(),
+            divisor.outcomes.len(),
+            prices::ITEM / 2
+        ))?;
+        let quotients = divisor.paired(self, |b| Row {
+            result: move |a: i64| Integer::div_floor(&a, &b).abs_diff(i64::MIN),
+            is_descending: b < 0,
+        })?;
+        Ok(quotients.starting_at(i64::MIN))
     }
 
     /// Relabels the outcomes by a strictly decreasing function.
@@ -132,13 +161,5 @@ impl Distribution {
             weights,
             self.total_weight(),
         ))
-    }
-
-    fn pairwise(&self, other: &Self, f: impl Fn(i64, i64) -> Result<i64>) -> Result<Self> {
-        match (&self.outcomes[..], &other.outcomes[..]) {
-            (_, &[b]) => self.map_within(|&a| f(a, b)),
-            (&[a], _) => other.map_within(|&b| f(a, b)),
-            _ => self.zip_within(other, |&a, &b| f(a, b)),
-        }
     }
 }

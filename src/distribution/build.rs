@@ -1,6 +1,6 @@
 //! Building a distribution from outcomes and weights.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -141,7 +141,14 @@ impl<T> Distribution<T> {
             drop(rest);
             weights.remove_zeros();
         }
-        Distribution::with_odds(outcomes, Arc::new(Odds { weights, total }))
+        Distribution::with_odds(
+            outcomes,
+            Arc::new(Odds {
+                weights,
+                total,
+                running_totals: OnceLock::new(),
+            }),
+        )
     }
 }
 

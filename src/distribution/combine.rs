@@ -308,7 +308,7 @@ impl<T: Ord + Clone> Distribution<T> {
     }
 
     /// Every outcome of either, ascending, with its weight in each.
-    fn merged_with<'a>(
+    pub(super) fn merged_with<'a>(
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (&'a T, Weight<'a>, Weight<'a>)> {

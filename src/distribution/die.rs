@@ -86,7 +86,9 @@ impl<T: Ord + Clone> Die<T> {
 /// ```
 #[track_caller]
 pub fn d(sides: u32) -> Distribution {
-    if let Err(error) = budget::exempt(|| check_sides(sides)) {
+    if (1..=u16::MAX.into()).contains(&sides) {
+        budget::charge(prices::ALLOCATION + cost!(sides, prices::ITEM));
+    } else if let Err(error) = budget::exempt(|| check_sides(sides)) {
         panic!("{error}");
     }
     Distribution::uniform((1..=sides.into()).collect())

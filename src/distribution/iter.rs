@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::Distribution;
 use crate::Fraction;
 use crate::limits::{budget, cost, prices};
-use crate::num::Weight;
+use crate::num::{Accumulator, Weight, nearest_f64};
 
 impl<T> Distribution<T> {
     /// Each outcome with its probability, ascending.
@@ -25,6 +25,28 @@ impl<T> Distribution<T> {
             distribution: self,
             indices: 0..self.outcomes.len(),
         }
+    }
+
+    /// Each outcome with the `f64` nearest to its probability, ascending.
+    ///
+    /// These are the numbers of [`Fraction::to_f64`], many times faster, since no fraction is
+    /// reduced.
+    ///
+    /// ```
+    /// use dice::d;
+    ///
+    /// assert!((d(2) + d(2)).iter_f64().eq([(&2, 0.25), (&3, 0.5), (&4, 0.25)]));
+    /// ```
+    pub fn iter_f64(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&T, f64)> + ExactSizeIterator + Clone {
+        budget::charge(self.pass_steps());
+        let total = Accumulator::from(self.total());
+        let chances = self
+            .table()
+            .iter()
+            .map(move |weight| nearest_f64(weight, total.weight()));
+        self.outcomes.iter().zip(chances)
     }
 
     /// The possible outcomes, ascending.

@@ -23,7 +23,9 @@ mod exploding;
 mod mixer;
 mod offsets;
 mod operators;
+mod pairs;
 mod polynomial;
+mod rolled_count;
 #[cfg(feature = "rand")]
 mod sampler;
 mod series;
@@ -32,9 +34,11 @@ mod sparse;
 mod stored;
 mod tally;
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
@@ -90,16 +94,22 @@ pub struct Distribution<T = i64> {
     _held: Held,
 }
 
-struct Odds {
+// A cache behind `dyn`, so that clippy does not take a distribution for a key that can change.
+type Cache = dyn Borrow<OnceLock<Weights>> + Send + Sync + UnwindSafe + RefUnwindSafe;
+
+const ODDS_BYTES: u64 = size_of::<Odds<OnceLock<Weights>>>() as u64;
+
+struct Odds<C: ?Sized = Cache> {
     /// One for each outcome: all positive, with gcd 1.
     weights: Weights,
     total: Denominator,
+    /// The weight before every so many outcomes, once a query has needed it.
+    running_totals: C,
 }
 
 impl<T> Distribution<T> {
     fn with_odds(outcomes: Vec<T>, odds: Arc<Odds>) -> Self {
-        let _held =
-            Held::allocated(cost!(outcomes.capacity(), size_of::<T>()) + size_of::<Odds>() as u64);
+        let _held = Held::allocated(cost!(outcomes.capacity(), size_of::<T>()) + ODDS_BYTES);
         Distribution {
             outcomes,
             odds,
@@ -131,7 +141,7 @@ impl<T> Distribution<T> {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        cost!(self.outcomes.len(), size_of::<T>()) + self.table().bytes() + size_of::<Odds>() as u64
+        cost!(self.outcomes.len(), size_of::<T>()) + self.table().bytes() + ODDS_BYTES
     }
 
     /// The steps of one pass over the outcomes and their weights.

@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Distribution, Tally};
+use super::Distribution;
+use super::pairs::Row;
 use crate::Result;
 use crate::kernel::{self, Shape, Weights};
 use crate::limits::{budget, cost, prices};
@@ -73,8 +74,16 @@ impl Offsets {
         let dense_steps =
             kernel::convolution_steps(a, b).saturating_add(cost!(fresh_words, prices::ITEM));
         let pairs = cost!(self.outcomes.len(), other.outcomes.len());
-        if sparse_steps(pairs, pairs, self.table().width(), other.table().width()) < dense_steps {
-            return self.zip_within(other, |a, b| Ok(a + b));
+        if sparse_steps(pairs, self.table().width(), other.table().width()) < dense_steps {
+            let (few, many) = if self.outcomes.len() <= other.outcomes.len() {
+                (self, other)
+            } else {
+                (other, self)
+            };
+            return few.paired(many, |a| Row {
+                result: move |b| a + b,
+                is_descending: false,
+            });
         }
         budget::check_steps(dense_steps)?;
         let product = kernel::convolve(&*self.dense(stride)?, &*other.dense(stride)?)?;
@@ -95,16 +104,12 @@ impl Offsets {
             .saturating_add(cost!(dense_len, width, prices::ITEM));
         // Adding one die at a time visits each multiset of fewer than `count` faces.
         let visited = kernel::multiset_count(terms + 1, count - 1).min(cost!(dense_len, count));
-        let most_sums = kernel::multiset_count(terms, count).min(dense_len);
-        if sparse_steps(
-            cost!(visited, terms),
-            most_sums,
-            width,
-            self.table().width(),
-        ) < dense_steps
-        {
+        if sparse_steps(cost!(visited, terms), width, self.table().width()) < dense_steps {
             let fewest_pairs = cost!(count, count - 1, terms - 1, terms) / 2;
-            budget::check_steps(sparse_steps(fewest_pairs, 1, width / 2, 1))?;
+            budget::check_steps(cost!(
+                fewest_pairs,
+                prices::product(width / 2, 1) + prices::ITEM
+            ))?;
             return (1..count).try_fold(self.clone(), |sum, _| sum.plus(self));
         }
         budget::check_steps(dense_steps)?;
@@ -134,10 +139,9 @@ impl Offsets {
     }
 }
 
-fn sparse_steps(pairs: u64, sums: u64, a_width: usize, b_width: usize) -> u64 {
-    let sums = usize::try_from(sums).unwrap_or(usize::MAX);
+fn sparse_steps(pairs: u64, a_width: usize, b_width: usize) -> u64 {
     cost!(
         pairs,
-        Tally::<u64>::steps_per_product(sums, a_width, b_width)
+        prices::product(a_width, b_width).saturating_add(prices::ALLOCATION)
     )
 }

@@ -4,7 +4,9 @@ use num_bigint::BigUint;
 
 use super::Distribution;
 use crate::Fraction;
+use crate::kernel::Weights;
 use crate::limits::budget;
+use crate::num::{Accumulator, width_of};
 
 impl<T: Ord + Clone> Distribution<T> {
     /// The chance of `outcome`, which is 0 if it cannot happen. Takes O(log n).
@@ -34,8 +36,10 @@ impl<T: Ord + Clone> Distribution<T> {
         self.chance(self.weight_that(event))
     }
 
-    /// The chance of `outcome` or higher. Takes O(n); for every outcome at once, use
-    /// [`at_least_table`](Self::at_least_table).
+    /// The chance of `outcome` or higher.
+    ///
+    /// The first call takes O(n) and keeps running totals, an eighth the size of the weights.
+    /// Later ones take O(log n). [`at_least_table`](Self::at_least_table) has every outcome.
     ///
     /// ```
     /// use dice::d;
@@ -43,11 +47,14 @@ impl<T: Ord + Clone> Distribution<T> {
     /// assert_eq!(d(20).at_least(&16).to_string(), "1/4");
     /// ```
     pub fn at_least(&self, outcome: &T) -> Fraction {
-        self.probability_that(|rolled| rolled >= outcome)
+        self.chance(
+            self.total()
+                - self.weight_before(self.outcomes.partition_point(|rolled| rolled < outcome)),
+        )
     }
 
-    /// The chance of `outcome` or lower. Takes O(n); for every outcome at once, use
-    /// [`at_most_table`](Self::at_most_table).
+    /// The chance of `outcome` or lower, at the cost of [`at_least`](Self::at_least).
+    /// [`at_most_table`](Self::at_most_table) has every outcome.
     ///
     /// ```
     /// use dice::d;
@@ -55,7 +62,7 @@ impl<T: Ord + Clone> Distribution<T> {
     /// assert_eq!(d(100).at_most(&35).to_string(), "7/20");
     /// ```
     pub fn at_most(&self, outcome: &T) -> Fraction {
-        self.probability_that(|rolled| rolled <= outcome)
+        self.chance(self.weight_before(self.outcomes.partition_point(|rolled| rolled <= outcome)))
     }
 
     /// The lowest possible outcome.
@@ -73,6 +80,29 @@ impl<T: Ord + Clone> Distribution<T> {
     /// The highest possible outcome. [`lowest`](Self::lowest) has an example.
     pub fn highest(&self) -> &T {
         &self.outcomes[self.outcomes.len() - 1]
+    }
+
+    /// The weight of the first `len` outcomes.
+    pub(super) fn weight_before(&self, len: usize) -> BigUint {
+        const STRIDE: usize = 8;
+        let (weights, width) = (self.table(), width_of(self.total()));
+        let mut sum = Accumulator::zero(width);
+        if len >= STRIDE {
+            let totals = self.odds.running_totals.borrow().get_or_init(|| {
+                let mut totals = Weights::zeros(weights.len() / STRIDE, width);
+                for (index, weight) in weights.iter().enumerate() {
+                    sum.add(weight);
+                    if index % STRIDE == STRIDE - 1 {
+                        totals.add(index / STRIDE, sum.weight());
+                    }
+                }
+                sum.clear();
+                totals
+            });
+            sum.add(totals.at(len / STRIDE - 1));
+        }
+        (len / STRIDE * STRIDE..len).for_each(|index| sum.add(weights.at(index)));
+        sum.to_big()
     }
 
     pub(crate) fn weight_that(&self, event: impl FnMut(&T) -> bool) -> BigUint {

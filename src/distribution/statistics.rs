@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Distribution;
 use crate::error::shortened;
-use crate::limits::budget;
+use crate::limits::{budget, prices};
 use crate::num::{Accumulator, Weight};
 use crate::{Error, Fraction, Result};
 
@@ -43,7 +43,8 @@ impl<T: Ord + Clone> Distribution<T> {
         terms.sum::<Fraction>() / self.total_weight()
     }
 
-    /// The lowest outcome whose chance of [`at_most`](Self::at_most) reaches `chance`. Takes O(n).
+    /// The lowest outcome whose chance of [`at_most`](Self::at_most) reaches `chance`, at about
+    /// the same cost.
     ///
     /// # Errors
     ///
@@ -71,7 +72,6 @@ impl<T: Ord + Clone> Distribution<T> {
     }
 
     /// The [`quantile`](Self::quantile) at 1/2: the lower of the two middle outcomes when they tie.
-    /// Takes O(n).
     ///
     /// ```
     /// use dice::d;
@@ -105,10 +105,18 @@ impl<T: Ord + Clone> Distribution<T> {
     }
 
     fn first_reaching(&self, numer: &BigUint, denom: &BigUint) -> &T {
-        budget::charge(self.pass_steps());
+        budget::charge(prices::FRACTION);
         let needed = num_integer::Integer::div_ceil(&(self.total() * numer), denom);
-        let reached = self.cumulative().find(|(_, through)| through.end >= needed);
-        reached.map_or(self.highest(), |(outcome, _)| outcome)
+        let (mut low, mut high) = (0, self.outcomes.len() - 1);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.weight_before(middle + 1) >= needed {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        &self.outcomes[low]
     }
 }
 

@@ -11,8 +11,8 @@ use super::Distribution;
 use super::offsets::Offsets;
 use crate::error::checked_outcome;
 use crate::kernel::{self, UniformDice};
-use crate::limits::{budget, cost, prices, total_cost};
-use crate::num::{checked_power, power_bits, width_for};
+use crate::limits::{budget, cost, prices};
+use crate::num::{checked_power, width_for};
 use crate::{Error, Result};
 
 impl Distribution {
@@ -64,7 +64,8 @@ impl Distribution {
 
     /// Rolls `count` first, then sums that many rolls of `self`.
     ///
-    /// Takes one [`sum_of`](Self::sum_of) for each outcome of `count`.
+    /// Takes about as long as one addition of the result's size for each halving of the outcomes
+    /// of `count`.
     ///
     /// # Errors
     ///
@@ -96,29 +97,6 @@ impl Distribution {
             sum.push(&die, count)?;
         }
         sum.finish()
-    }
-
-    /// Refuses a roll that cannot be a number of dice.
-    pub(crate) fn check_is_count(&self) -> Result<()> {
-        if *self.lowest() < 0 {
-            return Err(Error::no_solution(format!(
-                "cannot roll {} dice: the number of dice must not be negative",
-                self.lowest()
-            )));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn sum_of_rolled_within(&self, count: &Distribution) -> Result<Self> {
-        count.check_is_count()?;
-        // Each sum is mixed in with weights as wide as those of the largest.
-        let width = width_for(power_bits(self.total(), count.highest().unsigned_abs()));
-        let fewest_sums = count
-            .outcomes
-            .iter()
-            .map(|&dice| cost!(dice, self.outcomes.len() - 1));
-        budget::check_steps(cost!(total_cost(fewest_sums), width.saturating_add(10)))?;
-        count.and_then_within(|&dice| self.sum_of_within(dice.unsigned_abs()))
     }
 
     pub(crate) fn add_within(&self, other: &Self) -> Result<Self> {

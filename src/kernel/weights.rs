@@ -193,12 +193,23 @@ impl Weights {
         debug_assert!(!self.mirrored);
         if self.limbs.capacity() - self.limbs.len() < self.width {
             let more = (self.len / 4 + 4) * self.width;
-            self.held.resize(cost!(self.limbs.len() + more, 8))?;
-            budget::spend(prices::fresh_memory(cost!(more, 8)))?;
+            self.held.grow_block(cost!(more, 8))?;
             self.limbs.reserve_exact(more);
         }
-        self.limbs.resize(self.limbs.len() + self.width, 0);
+        match self.width {
+            1 => self.limbs.push(0),
+            width => self.limbs.resize(self.limbs.len() + width, 0),
+        }
         self.len += 1;
+        Ok(())
+    }
+
+    /// Appends a number that fits a row, charged to the budget.
+    #[inline]
+    pub(crate) fn push(&mut self, value: &impl Natural) -> Result<()> {
+        self.push_zero()?;
+        let start = self.limbs.len() - self.width;
+        value.write_limbs(&mut self.limbs[start..]);
         Ok(())
     }
 

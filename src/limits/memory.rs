@@ -31,6 +31,14 @@ impl Held {
         self.resize(self.0.saturating_add(bytes))
     }
 
+    /// Claims `bytes` more for a block that may have to move. While it does, the old block and
+    /// the new one together stay within a quarter over the limit.
+    pub(crate) fn grow_block(&mut self, bytes: u64) -> Result<()> {
+        budget::check_memory(self.0.saturating_add(bytes) / 4 * 3)?;
+        self.grow(bytes)?;
+        budget::spend(prices::fresh_memory(bytes))
+    }
+
     /// Changes the claim to `bytes`, if they fit.
     #[inline]
     pub(crate) fn resize(&mut self, bytes: u64) -> Result<()> {
@@ -118,9 +126,8 @@ impl<T> List<T> {
 
     #[cold]
     fn reserve(&mut self, more: u64) -> Result<()> {
-        let added = claim::<T>(more)?;
+        self.held.grow_block(cost!(more, size_of::<T>().max(1)))?;
         self.items.reserve_exact(more as usize);
-        self.held = Held::allocated(self.held.0 + added.0);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Exact numbers.
 
+mod float;
 mod fraction;
 mod gcd;
 mod half_gcd;
@@ -9,6 +10,7 @@ mod powers;
 pub(crate) mod testing;
 mod weight;
 
+pub(crate) use float::nearest_f64;
 pub(crate) use fraction::CommonDenominator;
 pub use fraction::Fraction;
 pub(crate) use gcd::{Denominator, gcd, gcd_of_words, lcm};

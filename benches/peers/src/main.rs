@@ -10,6 +10,7 @@ mod workloads;
 
 mod chains;
 mod design;
+mod operations;
 mod pool_rules;
 mod pools;
 mod reroll;
@@ -23,6 +24,7 @@ use harness::Table;
 fn main() -> ExitCode {
     let mut table = Table::new(std::env::args().skip(1).collect());
     sums::compare(&mut table);
+    operations::compare(&mut table);
     pools::compare(&mut table);
     pool_rules::compare(&mut table);
     chains::compare(&mut table);

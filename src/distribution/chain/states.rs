@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::Result;
-use crate::distribution::{Distribution, Odds};
+use crate::distribution::{Distribution, ODDS_BYTES, Odds};
 use crate::kernel::Weights;
 use crate::limits::{Held, List, budget, cost, prices};
 use crate::markov::Graph;
@@ -53,8 +53,7 @@ impl<T: Ord + Clone> Chain<T> {
         let (outcomes, odds) = roll.map(|roll| (roll.outcomes, roll.odds)).unzip();
         let record = || {
             budget::spend(prices::DISTRIBUTION)?;
-            self.held
-                .grow(size_of::<Odds>() as u64 + prices::big_bytes(1))?;
+            self.held.grow(ODDS_BYTES + prices::big_bytes(1))?;
             self.odds.push(odds)?;
             let targets = self.number(outcomes.unwrap_or_default())?;
             self.graph.push(targets)
