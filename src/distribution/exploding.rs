@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::{Distribution, Marks, Polynomial, Series};
-use crate::error::checked_outcome;
 use crate::kernel::Weights;
 use crate::limits::{Held, budget, cost, prices};
 use crate::num::{checked_power, power_bits, width_for, width_of};
@@ -112,15 +111,6 @@ impl<T: Ord + Clone> ExplodingDie<T> {
             }
         }
         Ok(rest)
-    }
-}
-
-impl ExplodingDie {
-    /// The same die, with each extra roll counting one less.
-    pub(crate) fn penetrating(&self) -> Result<Self> {
-        let penalty = i128::from(self.extra_rolls() > 0);
-        let less = |&face: &i64| checked_outcome(i128::from(face) - penalty);
-        self.map(|&face| Ok(face), less)
     }
 }
 

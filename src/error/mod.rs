@@ -6,8 +6,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use caret::Annotated;
-pub(crate) use caret::excerpt;
+pub(crate) use caret::{Annotated, excerpt};
 
 /// The result of anything in this crate that can fail. See [`Error`] for an example.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

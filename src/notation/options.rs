@@ -1,8 +1,9 @@
 //! The caller's choices.
 
+use super::Dialect;
 use crate::Limits;
 
-/// How far dice explode, and how large an [`Expr`](crate::Expr) may be.
+/// The dialect of an [`Expr`](crate::Expr), how far its dice explode, and how large it may be.
 ///
 /// ```
 /// use dice::notation::Options;
@@ -18,17 +19,26 @@ use crate::Limits;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Options {
+    pub(super) dialect: Dialect,
     pub(super) depth: u32,
     pub(super) limits: Option<Limits>,
 }
 
 impl Options {
-    /// A depth of 9 and the default [`Limits`]. See [`Options`] for an example.
+    /// The neutral dialect, a depth of 9 and the default [`Limits`]. See [`Options`] for an
+    /// example.
     pub const fn new() -> Options {
         Options {
+            dialect: Dialect::Neutral,
             depth: 9,
             limits: None,
         }
+    }
+
+    /// Sets the dialect for parsing. An expression keeps the dialect that it was read in. See
+    /// [`Dialect`] for an example.
+    pub const fn dialect(self, dialect: Dialect) -> Options {
+        Options { dialect, ..self }
     }
 
     /// Sets the most extra rolls that explosions give each original die. The last one counts at
@@ -37,8 +47,8 @@ impl Options {
         Options { depth, ..self }
     }
 
-    /// Sets the limits: length and nesting for parsing, steps and memory for evaluating. See
-    /// [`Options`] for an example.
+    /// Sets the limits: length and nesting for parsing, steps and memory for evaluating and
+    /// rolling. See [`Options`] for an example.
     pub const fn limits(self, limits: Limits) -> Options {
         Options {
             limits: Some(limits),

@@ -1,10 +1,12 @@
-//! The small exact fractions that are outcomes inside `floor`, `ceil` and `round`.
+//! The small exact fractions that are outcomes before they are rounded.
 
 use std::cmp::Ordering;
+use std::fmt;
 
 use num_integer::Integer;
 
-use super::syntax::Rounding;
+use super::syntax::{Binary, Remainder, Rounding};
+use crate::error::checked_outcome;
 use crate::{Error, Result};
 
 /// A fraction of two words in lowest terms. Unlike a `Fraction`, it owns no memory and each
@@ -19,6 +21,9 @@ pub(super) struct Ratio {
 impl Ratio {
     /// `numer / denom`, for a `denom` that is not zero.
     pub(super) fn new(numer: i128, denom: i128) -> Result<Ratio> {
+        if denom == 1 {
+            return checked_outcome(numer).map(Ratio::from);
+        }
         let common = match (i64::try_from(numer), i64::try_from(denom)) {
             (Ok(numer), Ok(denom)) => numer.unsigned_abs().gcd(&denom.unsigned_abs()).into(),
             _ => numer.gcd(&denom),
@@ -41,37 +46,73 @@ impl Ratio {
         (self.numer.unsigned_abs() | self.denom.unsigned_abs()).ilog2() + 1
     }
 
-    pub(super) fn plus(self, other: Ratio) -> Result<Ratio> {
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
-        Ratio::new(a * d + c * b, b * d)
+    pub(super) fn whole(self) -> Option<i64> {
+        (self.denom == 1).then_some(self.numer)
     }
 
-    pub(super) fn times(self, other: Ratio) -> Result<Ratio> {
+    pub(super) fn combined(self, operator: Binary, other: Ratio) -> Result<Ratio> {
+        operator.check_right(other)?;
         let ((a, b), (c, d)) = (self.parts(), other.parts());
-        Ratio::new(a * c, b * d)
-    }
-
-    /// `self / divisor`, for a divisor that is not zero.
-    pub(super) fn over(self, divisor: Ratio) -> Result<Ratio> {
-        let ((a, b), (c, d)) = (self.parts(), divisor.parts());
-        Ratio::new(a * d, b * c)
+        match operator {
+            Binary::Add => Ratio::new(a * d + c * b, b * d),
+            Binary::Subtract => Ratio::new(a * d - c * b, b * d),
+            Binary::Multiply => Ratio::new(a * c, b * d),
+            Binary::Divide => Ratio::new(a * d, b * c),
+            Binary::FloorDivide => Ratio::new(Integer::div_floor(&(a * d), &(b * c)), 1),
+            Binary::Remainder(Remainder::Truncated) => Ratio::new(a * d % (b * c), b * d),
+            Binary::Remainder(_) => Ratio::new((a * d).mod_floor(&(b * c)), b * d),
+            Binary::Min => Ok(self.min(other)),
+            Binary::Max => Ok(self.max(other)),
+            Binary::Compare(test) => Ok(i64::from(test.holds(self.cmp(&other))).into()),
+        }
     }
 
     pub(super) fn negated(self) -> Result<Ratio> {
-        self.times(Ratio::from(-1))
+        Ratio::from(0).combined(Binary::Subtract, self)
+    }
+
+    pub(super) fn abs(self) -> Result<Ratio> {
+        match self.numer {
+            0.. => Ok(self),
+            _ => self.negated(),
+        }
     }
 
     pub(super) fn rounded(self, rounding: Rounding) -> i64 {
         let (below, rest) = self.numer.div_mod_floor(&self.denom);
-        let rounds_up = match rounding {
-            Rounding::Floor => false,
-            Rounding::Ceil => rest > 0,
-            Rounding::Nearest => match rest.cmp(&(self.denom - rest)) {
-                Ordering::Equal => self.numer > 0,
-                nearer => nearer.is_gt(),
-            },
+        let rounds_up = match (rounding, rest.cmp(&(self.denom - rest))) {
+            (Rounding::Floor, _) => false,
+            (Rounding::Ceil, _) => rest > 0,
+            (Rounding::Truncate, _) => rest > 0 && self.numer < 0,
+            (Rounding::HalfAway, Ordering::Equal) => self.numer > 0,
+            (Rounding::HalfAway | Rounding::HalfUp, nearer) => nearer.is_ge(),
         };
         below + i64::from(rounds_up)
+    }
+}
+
+impl Binary {
+    /// Refuses a right side for which the operator has no answer.
+    pub(super) fn check_right(self, right: Ratio) -> Result<()> {
+        let why = match (self, right.numer) {
+            (Binary::Divide | Binary::FloorDivide | Binary::Remainder(_), 0) => {
+                "cannot divide by a roll that can be 0"
+            }
+            (Binary::Remainder(Remainder::OfPositive), ..0) => {
+                "in this dialect, the divisor of `%` must be positive"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::no_solution(why))
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.denom {
+            1 => write!(f, "{}", self.numer),
+            denom => write!(f, "{}/{denom}", self.numer),
+        }
     }
 }
 

@@ -1,11 +1,13 @@
-//! What an expression says, and how its dice terms are spelled.
+//! What an expression says.
 
 use std::cmp::Ordering;
-use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 
 use super::ratio::Ratio;
-pub(super) use crate::rules::{Condition, Explosion, Selection};
+use crate::error::{counted, quoted};
+use crate::rules::{Condition, Explosion, Pass, Reroll, Selection};
+use crate::{Error, Result};
 
 pub(super) type Span = Range<usize>;
 
@@ -13,18 +15,50 @@ pub(super) type Span = Range<usize>;
 #[derive(Clone, Default)]
 pub(super) struct Program {
     pub(super) ops: Vec<Op>,
-    /// For each op, its text together with that of its operands.
-    pub(super) spans: Vec<Span>,
+    /// One for each op.
+    pub(super) places: Vec<Place>,
+    /// The expression in its standard spelling.
+    pub(super) printed: String,
+    pub(super) labels: Vec<Label>,
+}
+
+/// Where an op is in the text.
+#[derive(Clone)]
+pub(super) struct Place {
+    /// Its text together with that of its operands.
+    pub(super) span: Span,
+    /// Where it ends in the standard spelling.
+    pub(super) printed_end: usize,
+    /// The nearest label on it, or on brackets around it.
+    pub(super) label: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Label {
+    pub(super) text: String,
+    /// Where it would stand in the standard spelling.
+    pub(super) printed_at: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Op {
     Number(i64),
     Decimal(Ratio),
+    /// A bound variable is a number.
+    Variable(Name),
     Dice(Box<Dice>),
+    /// Dice that a later [`Op::Pool`] rolls. Here they are 0.
+    Pooled(Box<Dice>),
+    /// Adds to its operand what is kept of the dice of several terms, ranked together.
+    Pool {
+        /// How many ops before this one each [`Op::Pooled`] is.
+        terms: Vec<usize>,
+        passes: Vec<Pass>,
+    },
     Group {
         entries: usize,
-        scoring: Box<Scoring>,
+        /// None rolls dice.
+        passes: Vec<Pass>,
     },
     Negate,
     Abs,
@@ -32,11 +66,18 @@ pub(super) enum Op {
     Binary(Binary),
 }
 
+/// A variable's name as it was written, without the `@`. Letter case does not tell names apart.
+#[derive(Clone)]
+pub(super) struct Name(pub(super) Box<str>);
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Rounding {
     Floor,
     Ceil,
-    Nearest,
+    Truncate,
+    /// To the nearest, with halves away from zero.
+    HalfAway,
+    HalfUp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,9 +87,20 @@ pub(super) enum Binary {
     Multiply,
     Divide,
     FloorDivide,
+    Remainder(Remainder),
     Min,
     Max,
     Compare(Comparison),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Remainder {
+    /// With the sign of the divisor.
+    Floored,
+    /// With the sign of the dividend.
+    Truncated,
+    /// Floored, by a divisor that must be positive.
+    OfPositive,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,39 +116,153 @@ pub(super) enum Comparison {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Dice {
     pub(super) count: Count,
-    /// Not empty, and neither is any range.
-    pub(super) faces: Vec<RangeInclusive<i64>>,
-    pub(super) rolling: Rolling,
-    pub(super) scoring: Scoring,
+    pub(super) faces: Faces,
+    /// These are part of every roll, extra dice included. Each is part of the rolls of the next.
+    pub(super) rerolls: Vec<Reroll>,
+    pub(super) passes: Vec<Pass>,
+    /// With a lower count, the dialect's own program breaks its rules for keeping and dropping.
+    pub(super) fewest: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Count {
     Fixed(u64),
-    /// The result of this many ops, just before the dice.
+    /// The result of this many ops, before the dice and any ops for their sides.
     Rolled {
         ops: usize,
     },
 }
 
-/// The modifiers that decide which dice end up on the table.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Rolling {
-    pub(super) reroll_once: Option<Condition>,
-    pub(super) reroll: Vec<Condition>,
-    pub(super) explosion: Option<Explosion>,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Faces {
+    /// Not empty, and neither is any range.
+    Listed(Vec<RangeInclusive<i64>>),
+    /// From 1 to the result of this many ops, just before the dice.
+    Rolled { ops: usize },
 }
 
-/// The modifiers that turn dice, or the entries of a group, into a number.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Scoring {
-    /// At most `max`.
-    pub(super) min: Option<i64>,
-    pub(super) max: Option<i64>,
-    pub(super) selection: Selection,
-    pub(super) success: Option<Condition>,
-    /// Only with `success`.
-    pub(super) failure: Option<Condition>,
+impl Program {
+    pub(super) fn push(&mut self, op: Op, span: Span) {
+        self.ops.push(op);
+        self.places.push(Place {
+            span,
+            printed_end: self.printed.len(),
+            label: None,
+        });
+    }
+
+    pub(super) fn span(&self, index: usize) -> Span {
+        self.places[index].span.clone()
+    }
+
+    pub(super) fn label(&self, index: usize) -> Option<&str> {
+        Some(&self.labels[self.places[index].label?].text)
+    }
+
+    /// Refuses a program that has a variable, before any work.
+    pub(super) fn check_bound(&self) -> Result<()> {
+        self.ops
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, op)| match op {
+                Op::Variable(name) => Err(name.unbound().at(self.span(index))),
+                _ => Ok(()),
+            })
+    }
+
+    /// The terms of the [`Op::Pool`] at `index`, each with the index of its op.
+    pub(super) fn pooled<'a>(
+        &'a self,
+        index: usize,
+        terms: &'a [usize],
+    ) -> impl Iterator<Item = (usize, &'a Dice)> {
+        let indices = terms.iter().map(move |distance| index - distance);
+        indices.filter_map(|index| Some((index, self.ops[index].dice()?)))
+    }
+}
+
+impl Name {
+    fn folded(&self) -> impl Iterator<Item = char> {
+        self.0.chars().flat_map(char::to_lowercase)
+    }
+
+    pub(super) fn unbound(&self) -> Error {
+        let name = quoted(&format!("@{}", self.0));
+        Error::invalid_input(format!("the variable {name} has no value"))
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        self.folded().eq(other.folded())
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.folded().for_each(|c| c.hash(state));
+    }
+}
+
+impl Op {
+    pub(super) fn operand_count(&self) -> usize {
+        match self {
+            Op::Number(_) | Op::Decimal(_) | Op::Variable(_) | Op::Pooled(_) => 0,
+            Op::Dice(dice) => {
+                usize::from(matches!(dice.count, Count::Rolled { .. }))
+                    + usize::from(matches!(dice.faces, Faces::Rolled { .. }))
+            }
+            Op::Negate | Op::Abs | Op::Round(_) | Op::Pool { .. } => 1,
+            Op::Binary(_) => 2,
+            Op::Group { entries, .. } => *entries,
+        }
+    }
+
+    pub(super) fn dice(&self) -> Option<&Dice> {
+        match self {
+            Op::Dice(dice) | Op::Pooled(dice) => Some(dice),
+            _ => None,
+        }
+    }
+
+    pub(super) fn passes(&self) -> &[Pass] {
+        match self {
+            Op::Dice(dice) | Op::Pooled(dice) => &dice.passes,
+            Op::Pool { passes, .. } | Op::Group { passes, .. } => passes,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn passes_mut(&mut self) -> Option<&mut Vec<Pass>> {
+        match self {
+            Op::Dice(dice) => Some(&mut dice.passes),
+            Op::Group { passes, .. } => Some(passes),
+            _ => None,
+        }
+    }
+
+    /// Whether it is sure to leave one die, one entry or one count.
+    pub(super) fn leaves_one_number(&self) -> bool {
+        self.leaves_one_die() || self.passes().iter().any(Pass::counts)
+    }
+
+    pub(super) fn leaves_one_die(&self) -> bool {
+        let size = match self {
+            Op::Dice(dice) => dice.pool_size(),
+            Op::Group { entries, .. } => Some(*entries as u64),
+            _ => return true,
+        };
+        let mut selections = self.passes().iter().filter_map(|pass| match pass {
+            Pass::Select(selection) => Some(*selection),
+            _ => None,
+        });
+        match size {
+            Some(size) => selections.fold(size, |size, selection| selection.kept(size)) == 1,
+            None => selections.any(|it| matches!(it, Selection::Highest(1) | Selection::Lowest(1))),
+        }
+    }
 }
 
 impl Comparison {
@@ -111,131 +277,118 @@ impl Comparison {
         }
     }
 
-    pub(super) fn symbol(self) -> &'static str {
+    pub(super) fn with(self, number: i64) -> Condition {
         match self {
-            Comparison::Equal => "==",
-            Comparison::NotEqual => "!=",
-            Comparison::Less => "<",
-            Comparison::AtMost => "<=",
-            Comparison::Greater => ">",
-            Comparison::AtLeast => ">=",
-        }
-    }
-}
-
-impl Scoring {
-    /// What a kept die adds to the result.
-    pub(super) fn score<T: Ord + From<i64>>(&self, mut face: T) -> T {
-        if let Some(min) = self.min {
-            face = face.max(min.into());
-        }
-        if let Some(max) = self.max {
-            face = face.min(max.into());
-        }
-        let count = |condition: Option<Condition>| {
-            i64::from(condition.is_some_and(|condition| condition.matches(&face)))
-        };
-        match self.success {
-            Some(_) => (count(self.success) - count(self.failure)).into(),
-            None => face,
+            Comparison::Equal => Condition::Equal(number),
+            Comparison::NotEqual => Condition::Unequal(number),
+            Comparison::Less => Condition::Below(number),
+            Comparison::AtMost => Condition::AtMost(number),
+            Comparison::Greater => Condition::Above(number),
+            Comparison::AtLeast => Condition::AtLeast(number),
         }
     }
 
-    pub(super) fn scores_face_value(&self) -> bool {
-        self.min.is_none() && self.max.is_none() && self.success.is_none()
+    /// The inverse of [`Self::with`].
+    pub(super) fn of(condition: Condition) -> (Comparison, i64) {
+        match condition {
+            Condition::Equal(number) => (Comparison::Equal, number),
+            Condition::Unequal(number) => (Comparison::NotEqual, number),
+            Condition::Below(number) => (Comparison::Less, number),
+            Condition::AtMost(number) => (Comparison::AtMost, number),
+            Condition::Above(number) => (Comparison::Greater, number),
+            Condition::AtLeast(number) => (Comparison::AtLeast, number),
+        }
     }
 }
 
 impl Dice {
     /// The size of the pool before any keep or drop, unless that depends on a roll.
     pub(super) fn pool_size(&self) -> Option<u64> {
-        let grows = self.rolling.explosion.is_some_and(|it| !it.compounds);
+        let grows = self.explosions().any(|explosion| !explosion.compounds);
         match self.count {
             Count::Fixed(count) if !grows => Some(count),
             _ => None,
         }
     }
-}
 
-/// A rolled count is not printed: it is the text before.
-impl fmt::Display for Dice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.count {
-            Count::Fixed(1) | Count::Rolled { .. } => {}
-            Count::Fixed(count) => write!(f, "{count}")?,
-        }
-        match &self.faces[..] {
-            [faces] if *faces.start() == 1 => write!(f, "d{}", faces.end())?,
-            [faces] if *faces == (-1..=1) => f.write_str("dF")?,
-            list => {
-                for (index, faces) in list.iter().enumerate() {
-                    let before = if index == 0 { "d{" } else { "," };
-                    write!(f, "{before}{}", faces.start())?;
-                    if faces.end() > faces.start() {
-                        write!(f, "..{}", faces.end())?;
-                    }
-                }
-                f.write_str("}")?;
-            }
-        }
-        write!(f, "{}{}", self.rolling, self.scoring)
+    pub(super) fn explosions(&self) -> impl Iterator<Item = &Explosion> {
+        self.passes.iter().filter_map(Pass::explosion)
     }
-}
 
-impl fmt::Display for Rolling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_modifier(f, "ro", self.reroll_once)?;
-        for condition in &self.reroll {
-            write!(f, "rr{condition}")?;
-        }
-        let Some(explosion) = self.explosion else {
-            return Ok(());
+    /// Whether its total is the sum of all its dice as they were rolled.
+    pub(super) fn is_unscored(&self) -> bool {
+        self.passes.iter().all(Pass::rolls_dice)
+    }
+
+    /// How many ops give its count and its sides.
+    pub(super) fn operand_ops(&self) -> usize {
+        let count = if let Count::Rolled { ops } = self.count {
+            ops
+        } else {
+            0
         };
-        f.write_str(if explosion.compounds { "!!" } else { "!" })?;
-        f.write_str(if explosion.penetrates { "p" } else { "" })?;
-        write_modifier(f, "", explosion.on)
+        count
+            + if let Faces::Rolled { ops } = self.faces {
+                ops
+            } else {
+                0
+            }
+    }
+
+    /// Checks a count, once it is known.
+    pub(super) fn checked_count(&self, count: Ratio) -> Result<u64> {
+        let count = whole_count(count)?;
+        check_enough(count, self.fewest)?;
+        Ok(count)
     }
 }
 
-impl fmt::Display for Scoring {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_modifier(f, "min", self.min)?;
-        write_modifier(f, "max", self.max)?;
-        write!(f, "{}", self.selection)?;
-        write_modifier(f, "cs", self.success)?;
-        write_modifier(f, "f", self.failure)
-    }
-}
-
-impl fmt::Display for Selection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Selection::All => Ok(()),
-            Selection::Highest(count) => write!(f, "kh{count}"),
-            Selection::Lowest(count) => write!(f, "kl{count}"),
-            Selection::Ends { lowest, highest } => write!(f, "kh{highest}kl{lowest}"),
-            Selection::Drop { highest: 0, lowest } => write!(f, "dl{lowest}"),
-            Selection::Drop { highest, lowest: 0 } => write!(f, "dh{highest}"),
-            Selection::Drop { highest, lowest } => write!(f, "dh{highest}dl{lowest}"),
+impl Faces {
+    pub(super) fn listed(&self) -> Option<&[RangeInclusive<i64>]> {
+        match self {
+            Faces::Listed(ranges) => Some(ranges),
+            Faces::Rolled { .. } => None,
         }
     }
-}
 
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Condition::Equal(number @ 0..) => write!(f, "{number}"),
-            Condition::Equal(number) => write!(f, "={number}"),
-            Condition::AtLeast(number) => write!(f, ">={number}"),
-            Condition::AtMost(number) => write!(f, "<={number}"),
-        }
+    /// The lowest face and the highest, if they are written.
+    pub(super) fn ends(&self) -> Option<(i64, i64)> {
+        let ranges = self.listed()?.iter();
+        let lowest = ranges.clone().map(|range| *range.start()).min()?;
+        Some((lowest, ranges.map(|range| *range.end()).max()?))
     }
 }
 
-fn write_modifier(
-    f: &mut fmt::Formatter<'_>,
-    name: &str,
-    argument: Option<impl fmt::Display>,
-) -> fmt::Result {
-    argument.map_or(Ok(()), |argument| write!(f, "{name}{argument}"))
+pub(super) fn whole_count(count: Ratio) -> Result<u64> {
+    let whole = count.whole().and_then(|count| count.try_into().ok());
+    whole.ok_or_else(|| {
+        Error::no_solution(format!(
+            "cannot roll {count} dice: the number of dice must be whole and not negative"
+        ))
+    })
+}
+
+/// The faces of a die with this many sides.
+pub(super) fn numbered(sides: Ratio) -> Result<RangeInclusive<i64>> {
+    match sides.whole() {
+        Some(sides @ 1..) => Ok(1..=sides),
+        Some(_) => Err(Error::no_solution(format!(
+            "a die needs at least one side, not {sides}"
+        ))),
+        None => Err(Error::no_solution(format!(
+            "a die needs a whole number of sides, not {sides}"
+        ))),
+    }
+}
+
+/// Refuses a pool with fewer dice than [`Dice::fewest`].
+pub(super) fn check_enough(count: u64, fewest: u64) -> Result<()> {
+    if count >= fewest {
+        return Ok(());
+    }
+    Err(Error::invalid_input(format!(
+        "with {}, this is dropping every die, or keeping or dropping more dice than there are, \
+         which is not supported in this dialect: its program breaks its own rules there",
+        counted(count, "die", "dice")
+    )))
 }

@@ -30,6 +30,7 @@ mod grid;
 mod keep;
 mod numbering;
 mod operator;
+mod passes;
 mod throw;
 mod totals;
 mod trellis;
@@ -44,7 +45,7 @@ pub use deck::Deck;
 pub use fold::Order;
 use keep::Kept;
 use operator::Operator;
-pub(crate) use sum::sum_of_exploding;
+pub(crate) use passes::{FreshDie, ModifiedDie, explodes_plainly, total_of_ranked};
 
 /// Dice thrown together, or cards [dealt](Deck::deal).
 ///

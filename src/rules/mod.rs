@@ -1,5 +1,9 @@
 //! Explosions, rerolls and selections as plain data, with no probability in them.
 
+mod pass;
+
+pub(crate) use pass::{AnyOf, Face, Overlap, Pass, Reroll, Score, endless_explosion};
+
 /// One keep or drop, of the dice that are still kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Selection {
@@ -24,16 +28,21 @@ pub(crate) enum Condition {
     Equal(i64),
     AtLeast(i64),
     AtMost(i64),
+    Unequal(i64),
+    Above(i64),
+    Below(i64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Explosion {
     /// Extra rolls add to their die, and do not join the pool.
     pub(crate) compounds: bool,
     /// Each extra roll counts one less than its face.
     pub(crate) penetrates: bool,
+    /// Whether extra rolls explode too.
+    pub(crate) repeats: bool,
     /// `None` for the top face.
-    pub(crate) on: Option<Condition>,
+    pub(crate) on: Option<AnyOf>,
 }
 
 impl Selection {
@@ -56,6 +65,9 @@ impl Condition {
             Condition::Equal(number) => *face == number.into(),
             Condition::AtLeast(number) => *face >= number.into(),
             Condition::AtMost(number) => *face <= number.into(),
+            Condition::Unequal(number) => *face != number.into(),
+            Condition::Above(number) => *face > number.into(),
+            Condition::Below(number) => *face < number.into(),
         }
     }
 }

@@ -1,111 +1,70 @@
-//! One dice term: its faces, then each modifier in turn.
+//! Dice terms: their counts and faces, handed with their passes to the pools.
 
 use std::ops::RangeInclusive;
 
-use super::selection;
 use super::value::Value;
-use crate::distribution::ExplodingDie;
 use crate::limits::{budget, cost, prices};
-use crate::notation::syntax::{Condition, Dice, Rolling, Scoring, Selection};
-use crate::pool::sum_of_exploding;
-use crate::{Distribution, Error, Fraction, Result};
+use crate::notation::syntax::{Count, Dice, Faces, numbered};
+use crate::pool::{FreshDie, ModifiedDie};
+use crate::rules::Reroll;
+use crate::{Distribution, Result};
 
-/// Which rolls the odds are taken over.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rolls {
-    All,
-    /// Those in which the depth stops no die.
-    Uncut,
+/// A term with the odds of its count and of its highest face.
+pub(super) struct Term<'a> {
+    dice: &'a Dice,
+    pub(super) count: Distribution,
+    /// Rolled once, for all the dice.
+    pub(super) top: Distribution,
+    depth: u32,
 }
 
-/// One original die of a term, with all that does not depend on how many are rolled.
-pub(super) struct PreparedDie<'a> {
-    scoring: &'a Scoring,
-    form: Form,
-    /// The chance that the depth does not stop this die. `None` if it never explodes.
-    pub(super) uncut_chance: Option<Fraction>,
-}
-
-enum Form {
-    /// Nothing is dropped, so each original die has a score of its own, extra dice included.
-    Score(Distribution),
-    /// One die to keep or drop.
-    Single(Distribution),
-    /// Several dice to keep or drop.
-    Exploding(ExplodingDie),
-}
-
-impl<'a> PreparedDie<'a> {
-    pub(super) fn new(dice: &'a Dice, depth: u32, rolls: Rolls) -> Result<Self> {
-        let scoring = &dice.scoring;
-        let faces = listed(&dice.faces)?;
-        let top = Condition::Equal(*faces.highest());
-        let die = rerolled(faces, &dice.rolling)?;
-        let single = |die: Distribution| match scoring.selection {
-            Selection::All if scoring.scores_face_value() => Ok(Form::Score(die)),
-            Selection::All => die
-                .map_within(|&face| Ok(scoring.score(face)))
-                .map(Form::Score),
-            _ => Ok(Form::Single(die)),
+impl<'a> Term<'a> {
+    pub(super) fn new(dice: &'a Dice, mut operands: Vec<Value>, depth: u32) -> Result<Self> {
+        let mut operand = || {
+            operands
+                .pop()
+                .expect("the parser left it")
+                .into_fractional()
         };
-        let on = dice.rolling.explosion.and_then(|it| it.on).unwrap_or(top);
-        let explodes = |face: &i64| on.matches(face);
-        let (form, uncut_chance) = match dice.rolling.explosion {
-            Some(_) if die.support().iter().all(explodes) => {
-                return Err(Error::no_solution(
-                    "every face explodes, so the rolling never stops",
-                ));
-            }
-            Some(explosion) if die.support().iter().any(explodes) => {
-                budget::check_memory(cost!(die.support().len(), 2 * size_of::<(i64, bool)>()))?;
-                let mut die = ExplodingDie::new(&die, depth, explodes);
-                let uncut_chance = 1 - die.cutoff_chance()?;
-                if explosion.penetrates {
-                    die = die.penetrating()?;
-                }
-                die.is_uncut = rolls == Rolls::Uncut;
-                let form = match scoring.selection {
-                    _ if explosion.compounds => single(die.sum_by(|&face| face)?)?,
-                    Selection::All => Form::Score(die.sum_by(|&face| scoring.score(face))?),
-                    _ => Form::Exploding(die),
-                };
-                (form, Some(uncut_chance))
-            }
-            _ => (single(die)?, None),
+        let top = match dice.faces.ends() {
+            Some((_, top)) => Distribution::constant(top),
+            None => operand()?.map_within(|&sides| Ok(*numbered(sides)?.end()))?,
         };
-        Ok(PreparedDie {
-            scoring,
-            form,
-            uncut_chance,
+        let count = match dice.count {
+            Count::Fixed(count) => Distribution::constant(count.cast_signed()),
+            Count::Rolled { .. } => {
+                operand()?.map_within(|&count| Ok(dice.checked_count(count)?.cast_signed()))?
+            }
+        };
+        Ok(Term {
+            dice,
+            count,
+            top,
+            depth,
         })
     }
 
-    /// The score of `count` such dice. No count is negative.
-    pub(super) fn roll(&self, count: &Distribution) -> Result<Value> {
-        let scoring = self.scoring;
-        let roll = match (&self.form, count.support()) {
-            (Form::Score(score), &[count]) => {
-                budget::check_memory(cost!(score.support().len(), 8))?;
-                budget::spend(cost!(score.support().len(), 8))?;
-                return Ok(Value::sum_of(score.clone(), count.unsigned_abs()));
-            }
-            (Form::Score(score), _) => score.sum_of_rolled_within(count),
-            (Form::Single(die), _) => {
-                count.and_then_within(|count| selection::dice(die, count.unsigned_abs(), scoring))
-            }
-            (Form::Exploding(die), _) => count.and_then_within(|count| {
-                let score = |&face: &i64| scoring.score(face);
-                sum_of_exploding(die, count.unsigned_abs(), scoring.selection, score)
-            }),
+    pub(super) fn fresh_die(&self, top: i64) -> Result<FreshDie> {
+        let faces = match &self.dice.faces {
+            Faces::Listed(ranges) => listed(ranges)?,
+            Faces::Rolled { .. } => listed(&[1..=top])?,
         };
-        roll.map(Value::from)
+        Ok(FreshDie {
+            roll: self.dice.rerolls.iter().try_fold(faces, rerolled)?,
+            top,
+            depth: self.depth,
+        })
     }
 }
 
-pub(super) fn checked_count(count: Value) -> Result<Distribution> {
-    let count = count.into_whole()?;
-    count.check_is_count()?;
-    Ok(count)
+/// The total of `count` dice. A plain sum is left to be worked out with the terms around it.
+pub(super) fn total(die: &ModifiedDie, count: &Distribution) -> Result<Value> {
+    if let &[count] = count.support()
+        && let Some(each) = die.worth()?
+    {
+        return Ok(Value::sum_of(each, count.unsigned_abs()));
+    }
+    die.total(count).map(Value::from)
 }
 
 /// The odds of a die with these faces, which may overlap.
@@ -149,16 +108,11 @@ fn listed(ranges: &[RangeInclusive<i64>]) -> Result<Distribution> {
     Ok(Distribution::from_counts(faces, counts))
 }
 
-fn rerolled(mut die: Distribution, rolling: &Rolling) -> Result<Distribution> {
-    let len = die.support().len();
-    if let Some(on) = rolling.reroll_once {
-        budget::spend(cost!(len, prices::ITEM, 4))?;
-        die = die.reroll_within(1, |face| on.matches(face))?;
+fn rerolled(die: Distribution, reroll: &Reroll) -> Result<Distribution> {
+    budget::spend(cost!(die.support().len(), reroll.on.0.len() + 15, 2))?;
+    if !reroll.repeats {
+        return die.reroll_within(1, |face| reroll.on.matches(face));
     }
-    if rolling.reroll.is_empty() {
-        return Ok(die);
-    }
-    budget::spend(cost!(len, 2, rolling.reroll.len() + 15))?;
     budget::check_memory(cost!(die.bytes(), 4))?;
-    die.reroll_until(|face| !rolling.reroll.iter().any(|on| on.matches(face)))
+    die.reroll_until(|face| !reroll.on.matches(face))
 }

@@ -1,15 +1,19 @@
 //! From a program to exact odds.
 
 mod dice;
-mod selection;
+mod group;
 mod value;
 
-use self::dice::{PreparedDie, Rolls};
+use std::ops::Range;
+
+use self::dice::Term;
 use self::value::Value;
 use super::Options;
-use super::syntax::{Count, Dice, Op, Program, Span};
+use super::syntax::{Binary, Count, Dice, Op, Program};
 use crate::limits::{budget, cost, prices};
 use crate::num::width_of;
+use crate::pool::{ModifiedDie, explodes_plainly, total_of_ranked};
+use crate::rules::Pass;
 use crate::{Distribution, Fraction, Result};
 
 /// The odds of an [`Expr`](crate::Expr), and how much the depth of explosions touched them.
@@ -47,18 +51,25 @@ impl Evaluation {
     ///
     /// So no probability differs by more than this from its value with endless explosions. It is 0
     /// if nothing explodes. See [`Evaluation`] for an example.
+    ///
+    /// In a named dialect it is an upper bound if one term has two explosions, or if dice that
+    /// explode give the count or the sides of others that do.
     pub fn cutoff_chance(&self) -> &Fraction {
         &self.cutoff_chance
     }
 }
 
 pub(super) fn evaluate(program: &Program, options: &Options) -> Result<Evaluation> {
-    let mut machine = Machine::new(program, options.depth, Rolls::All);
-    let len = program.ops.len();
-    let distribution = budget::question(options.limits, || machine.run(0..len))
-        .map_err(|error| error.at(machine.span(len - 1)))?;
+    let whole = program.span(program.ops.len() - 1);
+    budget::question(options.limits, || evaluate_within(program, options.depth))
+        .map_err(|error| error.at(whole))
+}
+
+fn evaluate_within(program: &Program, depth: u32) -> Result<Evaluation> {
+    program.check_bound()?;
+    let mut machine = Machine::new(program, depth, false);
     Ok(Evaluation {
-        distribution,
+        distribution: machine.run(0..program.ops.len())?,
         cutoff_chance: 1 - machine.uncut_chance,
     })
 }
@@ -67,7 +78,8 @@ pub(super) fn evaluate(program: &Program, options: &Options) -> Result<Evaluatio
 struct Machine<'a> {
     program: &'a Program,
     depth: u32,
-    rolls: Rolls,
+    /// Whether the odds leave out the rolls in which the depth stops a die.
+    is_uncut: bool,
     /// Each value with the index of the op that made it.
     stack: Vec<(Value, usize)>,
     /// The chance that the depth has stopped no die so far.
@@ -75,50 +87,56 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: &'a Program, depth: u32, rolls: Rolls) -> Self {
+    fn new(program: &'a Program, depth: u32, is_uncut: bool) -> Self {
         Machine {
             program,
             depth,
-            rolls,
+            is_uncut,
             stack: Vec::new(),
             uncut_chance: 1.into(),
         }
     }
 
     /// Runs the ops of one whole operand.
-    fn run(&mut self, ops: std::ops::Range<usize>) -> Result<Distribution> {
+    fn run(&mut self, ops: Range<usize>) -> Result<Distribution> {
+        let program = self.program;
         for index in ops {
             self.step(index)
-                .map_err(|error| error.at(self.span(index)))?;
+                .map_err(|error| error.at(program.span(index)))?;
         }
         let (value, index) = only(std::mem::take(&mut self.stack));
         value
             .into_whole()
-            .map_err(|error| error.at(self.span(index)))
+            .map_err(|error| error.at(program.span(index)))
     }
 
     fn step(&mut self, index: usize) -> Result<()> {
         budget::spend(prices::DISTRIBUTION)?;
-        let op = &self.program.ops[index];
-        let first = self.stack.len() - operand_count(op);
+        let program = self.program;
+        let op = &program.ops[index];
         let mut operands = Vec::new();
-        for (mut value, made_by) in self.stack.split_off(first) {
+        for (mut value, made_by) in self.stack.split_off(self.stack.len() - op.operand_count()) {
             if !Value::can_defer(op) {
                 value = value
                     .settled()
-                    .map_err(|error| error.at(self.span(made_by)))?;
+                    .map_err(|error| error.at(program.span(made_by)))?;
             }
             operands.push(value);
         }
-        let result = match *op {
-            Op::Number(number) => Distribution::constant(number).into(),
-            Op::Decimal(ratio) => Value::Fractional(Distribution::constant(ratio)),
-            Op::Dice(ref dice) => self.roll(dice, index, operands)?,
-            Op::Group { ref scoring, .. } => selection::group(operands, scoring)?,
+        let result = match op {
+            &Op::Number(number) => Distribution::constant(number).into(),
+            &Op::Decimal(ratio) => Value::Fractional(Distribution::constant(ratio)),
+            Op::Variable(name) => return Err(name.unbound()),
+            Op::Dice(dice) => self.dice(dice, index, operands)?,
+            Op::Pooled(_) => Distribution::constant(0).into(),
+            Op::Pool { terms, passes } => {
+                only(operands).combined(Binary::Add, self.pool(index, terms, passes)?.into())?
+            }
+            Op::Group { passes, .. } => group::total(operands, passes)?,
             Op::Negate => only(operands).negated()?,
             Op::Abs => only(operands).abs()?,
-            Op::Round(rounding) => only(operands).rounded(rounding)?,
-            Op::Binary(operator) => {
+            &Op::Round(rounding) => only(operands).rounded(rounding)?,
+            &Op::Binary(operator) => {
                 let right = operands.split_off(1);
                 only(operands).combined(operator, only(right))?
             }
@@ -128,57 +146,108 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn roll(&mut self, dice: &Dice, index: usize, operands: Vec<Value>) -> Result<Value> {
-        let count = match dice.count {
-            Count::Fixed(count) => Distribution::constant(count.cast_signed()),
-            Count::Rolled { .. } => dice::checked_count(only(operands))?,
+    fn dice(&mut self, dice: &Dice, index: usize, operands: Vec<Value>) -> Result<Value> {
+        let term = Term::new(dice, operands, self.depth)?;
+        let explodes = dice.explosions().next().is_some() && !self.is_uncut;
+        let dependence = match explodes {
+            true => self.dependence(dice, index)?,
+            false => Dependence::None,
         };
-        let die = PreparedDie::new(dice, self.depth, self.rolls)?;
-        let Some(one_uncut) = &die.uncut_chance else {
-            return die.roll(&count);
+        let mut cutoff = Fraction::from(0);
+        let mut total = |top: i64| {
+            let fresh = term.fresh_die(top)?;
+            if let (&[count], []) = (term.count.support(), &dice.passes[..]) {
+                return Ok(Value::sum_of(fresh.roll, count.unsigned_abs()));
+            }
+            let die = ModifiedDie::new(&fresh, &dice.passes, self.is_uncut)?;
+            if self.is_uncut {
+                return dice::total(&die, &die.count_if_uncut(&term.count)?);
+            }
+            let total = dice::total(&die, &term.count)?;
+            if explodes {
+                let chance = die.cutoff_chance(match &dependence {
+                    Dependence::UncutCount(count) => count,
+                    _ => &term.count,
+                })?;
+                spend_on_chances(&cutoff, &chance)?;
+                cutoff += chance * term.top.probability(&top);
+            }
+            Ok(total)
         };
-        if self.rolls == Rolls::Uncut {
-            return die.roll(&count.given_all(one_uncut)?.1);
+        let total = match term.top.support() {
+            &[top] => total(top)?,
+            _ => term
+                .top
+                .and_then_within(|&top| total(top)?.into_whole())?
+                .into(),
+        };
+        if explodes {
+            self.add_cutoff(cutoff, !matches!(dependence, Dependence::Unknown))?;
         }
-        let result = die.roll(&count)?;
-        // Terms are independent, so their chances multiply.
-        let count = self.uncut_count(dice, index)?.unwrap_or(count);
-        let all_uncut = count.given_all(one_uncut)?.0;
-        let [a, b] = [&self.uncut_chance, &all_uncut].map(|chance| width_of(chance.parts().1));
-        budget::spend(cost!(prices::gcd(a.min(b)), 2).saturating_add(cost!(a + 10, b + 10, 6)))?;
-        self.uncut_chance *= all_uncut;
-        Ok(result)
+        Ok(total)
     }
 
-    /// The odds of a count that itself explodes, given that the depth stopped none of its dice.
-    ///
-    /// A machine for [`Rolls::Uncut`] never calls this, so it recurses one level at most.
-    fn uncut_count(&self, dice: &Dice, index: usize) -> Result<Option<Distribution>> {
-        let Count::Rolled { ops } = dice.count else {
-            return Ok(None);
-        };
-        budget::spend(ops as u64)?;
-        let explodes = |op: &Op| matches!(op, Op::Dice(dice) if dice.rolling.explosion.is_some());
-        if !self.program.ops[index - ops..index].iter().any(explodes) {
-            return Ok(None);
+    fn pool(&mut self, index: usize, terms: &[usize], passes: &[Pass]) -> Result<Distribution> {
+        let mut kinds = Vec::new();
+        for (_, dice) in self.program.pooled(index, terms) {
+            let term = Term::new(dice, Vec::new(), self.depth)?;
+            kinds.push((term.fresh_die(*term.top.highest())?, dice, term.count));
         }
-        let mut machine = Machine::new(self.program, self.depth, Rolls::Uncut);
-        machine.run(index - ops..index).map(Some)
+        let mut pool = Vec::new();
+        for (fresh, dice, count) in &kinds {
+            let die = ModifiedDie::new(fresh, &dice.passes, self.is_uncut)?;
+            self.add_cutoff(die.cutoff_chance(count)?, true)?;
+            pool.push((die, count.highest().unsigned_abs()));
+        }
+        total_of_ranked(pool, passes)
     }
 
-    fn span(&self, index: usize) -> Span {
-        self.program.spans[index].clone()
+    /// Takes in the chance that the depth stops a die of one more term. If that is not independent
+    /// of the terms so far, the sum of the chances is a bound.
+    fn add_cutoff(&mut self, chance: Fraction, is_independent: bool) -> Result<()> {
+        spend_on_chances(&self.uncut_chance, &chance)?;
+        match is_independent {
+            true => self.uncut_chance *= 1 - chance,
+            false => self.uncut_chance -= chance,
+        }
+        if self.uncut_chance < 0.into() {
+            self.uncut_chance = 0.into();
+        }
+        Ok(())
+    }
+
+    /// A machine for uncut rolls never calls this, so it recurses one level at most.
+    fn dependence(&self, dice: &Dice, index: usize) -> Result<Dependence> {
+        let operands = index - dice.operand_ops()..index;
+        budget::spend(cost!(operands.len(), prices::ITEM))?;
+        let inner = self.program.ops[operands.clone()]
+            .iter()
+            .filter_map(Op::dice);
+        if inner.clone().all(|dice| dice.explosions().next().is_none()) {
+            return Ok(Dependence::None);
+        }
+        let is_plain =
+            |dice: &Dice| explodes_plainly(&dice.passes) && dice.faces.listed().is_some();
+        let is_counted = matches!(dice.count, Count::Rolled { .. });
+        if !(is_counted && inner.chain([dice]).all(is_plain)) || self.uncut_chance == 0.into() {
+            return Ok(Dependence::Unknown);
+        }
+        let count = Machine::new(self.program, self.depth, true).run(operands)?;
+        Ok(Dependence::UncutCount(count))
     }
 }
 
-fn operand_count(op: &Op) -> usize {
-    match op {
-        Op::Number(_) | Op::Decimal(_) => 0,
-        Op::Dice(dice) => usize::from(matches!(dice.count, Count::Rolled { .. })),
-        Op::Negate | Op::Abs | Op::Round(_) => 1,
-        Op::Binary(_) => 2,
-        Op::Group { entries, .. } => *entries,
-    }
+/// How the depth stopping a term's dice depends on its stopping those of the count or sides.
+enum Dependence {
+    None,
+    /// The odds of the count, given that the depth stopped none of its dice.
+    UncutCount(Distribution),
+    Unknown,
+}
+
+fn spend_on_chances(a: &Fraction, b: &Fraction) -> Result<()> {
+    let [a, b] = [a, b].map(|chance| width_of(chance.parts().1));
+    budget::spend(cost!(prices::gcd(a.min(b)), 2).saturating_add(cost!(a + 10, b + 10, 6)))
 }
 
 fn only<T>(mut values: Vec<T>) -> T {

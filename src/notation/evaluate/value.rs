@@ -8,13 +8,13 @@ use crate::limits::{budget, cost, prices};
 use crate::notation::ratio::Ratio;
 use crate::notation::syntax::{Binary, Op, Rounding};
 use crate::num::CommonDenominator;
-use crate::{Distribution, Error, Fraction, Result};
+use crate::{Distribution, Fraction, Result};
 
 pub(super) enum Value {
     /// A sum that is not yet worked out, so that `d6 + d6 + d8` costs what `sum_all` costs.
     /// It lists each roll, and how many of it.
     Whole(Vec<(Distribution, u64)>),
-    /// Only inside `floor`, `ceil` and `round`.
+    /// After a `/` or a decimal, until it is rounded.
     Fractional(Distribution<Ratio>),
 }
 
@@ -46,28 +46,19 @@ impl Value {
         }
     }
 
+    /// The parser has seen to it that a total is whole, even if it is held as fractions.
     pub(super) fn into_whole(self) -> Result<Distribution> {
         match self {
             Value::Whole(mut terms) if matches!(terms[..], [(_, 1)]) => Ok(terms.swap_remove(0).0),
             Value::Whole(terms) => Distribution::sum_all_within(terms),
-            Value::Fractional(roll) => {
-                let whole = |ratio: &Ratio| match ratio.parts() {
-                    (numer, 1) => checked_outcome(numer),
-                    (numer, denom) => Err(Error::no_solution(format!(
-                        "cannot roll {numer}/{denom} dice: the number of dice must be whole"
-                    ))),
-                };
-                roll.map_within(whole)
-            }
+            Value::Fractional(roll) => roll.map_within(|ratio| Ok(ratio.rounded(Rounding::Floor))),
         }
     }
 
     pub(super) fn into_fractional(self) -> Result<Distribution<Ratio>> {
         match self {
             Value::Fractional(roll) => Ok(roll),
-            whole => whole
-                .into_whole()?
-                .map_within(|&outcome| Ok(outcome.into())),
+            whole => ratios(&whole.into_whole()?),
         }
     }
 
@@ -86,11 +77,7 @@ impl Value {
 
     pub(super) fn abs(self) -> Result<Value> {
         if let Value::Fractional(roll) = self {
-            let abs = |ratio: Ratio| match ratio < 0.into() {
-                true => ratio.negated(),
-                false => Ok(ratio),
-            };
-            return mapped(&roll, abs);
+            return mapped(&roll, Ratio::abs);
         }
         let abs = |&outcome: &i64| checked_outcome(i128::from(outcome).abs());
         Ok(self.into_whole()?.map_within(abs)?.into())
@@ -119,6 +106,10 @@ impl Value {
                 Ok(Value::from(match operator {
                     Binary::Multiply => a.mul_within(&b)?,
                     Binary::FloorDivide => a.div_floor_within(&b)?,
+                    Binary::Remainder(_) => {
+                        let remainders = fractional(&ratios(&a)?, operator, &ratios(&b)?)?;
+                        remainders.into_whole()?
+                    }
                     Binary::Compare(test) => compared(&a, &b, |it| test.holds(it))?,
                     _ => a.extreme_within(&b, wanted(operator))?,
                 }))
@@ -139,6 +130,10 @@ impl Value {
     }
 }
 
+fn ratios(roll: &Distribution) -> Result<Distribution<Ratio>> {
+    roll.map_within(|&outcome| Ok(outcome.into()))
+}
+
 /// The side of a comparison that `min` or `max` takes.
 fn wanted(extreme: Binary) -> Ordering {
     match extreme {
@@ -157,25 +152,18 @@ fn compared<T: Ord + Clone>(
 }
 
 fn fractional(a: &Distribution<Ratio>, operator: Binary, b: &Distribution<Ratio>) -> Result<Value> {
-    let divides = matches!(operator, Binary::Divide | Binary::FloorDivide);
-    if divides && b.support().binary_search(&0.into()).is_ok() {
-        return Err(Error::no_solution("cannot divide by a roll that can be 0"));
-    }
-    let floor = |ratio: Ratio| ratio.rounded(Rounding::Floor).into();
     match operator {
         Binary::Add => added(a, b),
         Binary::Subtract => {
             let negated = mapped(b, Ratio::negated)?.into_fractional()?;
             added(a, &negated)
         }
-        Binary::Multiply => paired(a, b, Ratio::times),
-        Binary::Divide => paired(a, b, Ratio::over),
-        Binary::FloorDivide => paired(a, b, |a, b| a.over(b).map(floor)),
         Binary::Compare(test) => Ok(compared(a, b, |it| test.holds(it))?.into()),
         Binary::Min | Binary::Max => {
             let extreme = a.extreme_within(b, wanted(operator))?;
             Ok(Value::Fractional(extreme))
         }
+        _ => paired(a, operator, b),
     }
 }
 
@@ -185,7 +173,7 @@ fn added(a: &Distribution<Ratio>, b: &Distribution<Ratio>) -> Result<Value> {
     let scale = common_denominator([a, b])?;
     let is_small = |scale: &i64| scale.ilog2().max(most_bits(a)).max(most_bits(b)) <= SMALL_BITS;
     let Some(scale) = scale.filter(is_small) else {
-        return paired(a, b, Ratio::plus);
+        return paired(a, Binary::Add, b);
     };
     let scaled = |roll: &Distribution<Ratio>| roll.map_within(|&it| times(it, scale));
     let (a, b) = (scaled(a)?, scaled(b)?);
@@ -232,11 +220,11 @@ fn mapped(roll: &Distribution<Ratio>, f: impl Fn(Ratio) -> Result<Ratio>) -> Res
     Ok(Value::Fractional(roll.map_within(|&it| f(it))?))
 }
 
-fn paired(
-    a: &Distribution<Ratio>,
-    b: &Distribution<Ratio>,
-    f: impl Fn(Ratio, Ratio) -> Result<Ratio>,
-) -> Result<Value> {
+fn paired(a: &Distribution<Ratio>, operator: Binary, b: &Distribution<Ratio>) -> Result<Value> {
+    b.support()
+        .iter()
+        .try_for_each(|&right| operator.check_right(right))?;
+    let f = |a: Ratio, b| a.combined(operator, b);
     let per_pair = ratio_steps(most_bits(a) + most_bits(b));
     budget::spend(cost!(a.support().len(), b.support().len(), per_pair))?;
     Ok(Value::Fractional(match (a.support(), b.support()) {

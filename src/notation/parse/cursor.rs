@@ -1,14 +1,26 @@
 //! Reading characters, words and numbers as people type them.
 
 use crate::error::quoted;
+use crate::notation::grammar::Grammar;
 use crate::notation::syntax::{Comparison, Span};
 use crate::{Error, Result};
+
+/// What some dialect has, and we have in none.
+pub(super) const LACKING: [(&str, &str); 6] = [
+    ("@{", "an attribute of a character sheet"),
+    ("?{", "a query"),
+    ("t[", "a rollable table"),
+    ("**", "a power"),
+    ("^", "a power"),
+    ("@", "a variable in this place"),
+];
 
 /// A place in the text. Copy it to look ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     pub(super) text: &'a str,
     pub(super) at: usize,
+    pub(super) grammar: &'static Grammar,
 }
 
 impl<'a> Cursor<'a> {
@@ -26,12 +38,18 @@ impl<'a> Cursor<'a> {
         *self = self.past_space();
     }
 
-    /// The next character in lower case, with a printer's signs as their ASCII twins.
+    pub(super) fn is_after_space(&self) -> bool {
+        self.text[..self.at].ends_with(char::is_whitespace)
+    }
+
+    /// The next character. If the dialect allows, it is in lower case, and a printer's signs are
+    /// their ASCII twins.
     pub(super) fn peek(&self) -> Option<char> {
         self.rest().chars().next().map(|c| match c {
-            '×' => '*',
-            '−' | '–' => '-',
-            _ => c.to_ascii_lowercase(),
+            '×' if self.grammar.has_printed_signs => '*',
+            '−' | '–' if self.grammar.has_printed_signs => '-',
+            _ if self.grammar.ignores_case => c.to_ascii_lowercase(),
+            _ => c,
         })
     }
 
@@ -39,7 +57,7 @@ impl<'a> Cursor<'a> {
         self.at += self.rest().chars().next().map_or(0, char::len_utf8);
     }
 
-    /// Moves past `token`, given in lower case, if it is next.
+    /// Moves past `token` if it is next.
     pub(super) fn eat(&mut self, token: &str) -> bool {
         let mut ahead = *self;
         for wanted in token.chars() {
@@ -64,8 +82,27 @@ impl<'a> Cursor<'a> {
 
     /// Moves past the first of `tokens` that is next, and gives its meaning.
     pub(super) fn eat_any<T: Copy>(&mut self, tokens: &[(&str, T)]) -> Option<T> {
-        let found = tokens.iter().find(|(token, _)| self.eat(token));
-        found.map(|&(_, meaning)| meaning)
+        self.eat_entry(tokens).map(|(_, meaning)| meaning)
+    }
+
+    /// Like [`Self::eat_any`], giving the token too.
+    pub(super) fn eat_entry<'t, T: Copy>(
+        &mut self,
+        tokens: &[(&'t str, T)],
+    ) -> Option<(&'t str, T)> {
+        tokens.iter().copied().find(|(token, _)| self.eat(token))
+    }
+
+    pub(super) fn is_at(mut self, token: &str) -> bool {
+        self.eat(token)
+    }
+
+    /// Moves up to `token`, or to the end of the text.
+    pub(super) fn take_until(&mut self, token: &str) -> &'a str {
+        let rest = self.rest();
+        let len = rest.find(token).unwrap_or(rest.len());
+        self.at += len;
+        &rest[..len]
     }
 
     pub(super) fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -114,19 +151,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Reads an operator that compares totals.
     pub(super) fn comparison(&mut self) -> Option<Comparison> {
-        self.eat_any(&[
-            ("==", Comparison::Equal),
-            ("=", Comparison::Equal),
-            ("!=", Comparison::NotEqual),
-            ("≠", Comparison::NotEqual),
-            ("<=", Comparison::AtMost),
-            ("≤", Comparison::AtMost),
-            ("<", Comparison::Less),
-            (">=", Comparison::AtLeast),
-            ("≥", Comparison::AtLeast),
-            (">", Comparison::Greater),
-        ])
+        self.eat_any(self.grammar.comparisons)
+    }
+
+    pub(super) fn is_at_comparison_sign(&self) -> bool {
+        self.rest().starts_with(['=', '<', '>', '≤', '≥'])
     }
 
     /// The whole text, with `span` replaced.
@@ -149,6 +180,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn expected(&self, wanted: &str) -> Error {
         let mut ahead = self.past_space();
         let start = ahead.at;
+        if let Some(what) = ahead.eat_any(&LACKING) {
+            return unsupported(what, ahead, start..ahead.at);
+        }
         if ahead.take_while(char::is_alphabetic).is_empty() && ahead.digits().is_empty() {
             ahead.advance();
         }
@@ -158,4 +192,10 @@ impl<'a> Cursor<'a> {
         };
         Error::invalid_input(format!("expected {wanted}, but found {found}")).at(start..ahead.at)
     }
+}
+
+/// The error for something that a dialect has and we lack.
+pub(super) fn unsupported(what: &str, cursor: Cursor, span: Span) -> Error {
+    let text = quoted(&cursor.text[span.clone()]);
+    Error::invalid_input(format!("{what} is not supported, as in {text}")).at(span)
 }

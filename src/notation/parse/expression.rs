@@ -1,69 +1,58 @@
-//! Operators and brackets, parsed with a stack of open brackets in place of recursion.
+//! Operators, parsed with a stack of open brackets in place of recursion.
 
-use super::ambiguity;
+use super::brackets::Bracket;
 use super::cursor::Cursor;
-use super::term::{self, Ending, Term};
-use crate::notation::syntax::{Binary, Count, Op, Program, Rounding, Span};
+use super::surroundings::Advantage;
+use super::{Context, Parsed, ambiguity};
+use crate::notation::grammar::Fractions;
+use crate::notation::shape::Shape;
+use crate::notation::syntax::{Binary, Op, Program, Rounding, Span};
 use crate::{Error, Result};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Bracket {
-    /// The whole text.
-    #[default]
-    None,
-    Parenthesis,
-    Group,
-    Abs,
-    Round(Rounding),
-    /// `min` or `max`.
-    Extreme(Binary),
-}
-
-const FUNCTIONS: [(&str, Bracket); 6] = [
-    ("abs", Bracket::Abs),
-    ("min", Bracket::Extreme(Binary::Min)),
-    ("max", Bracket::Extreme(Binary::Max)),
-    ("floor", Bracket::Round(Rounding::Floor)),
-    ("ceil", Bracket::Round(Rounding::Ceil)),
-    ("round", Bracket::Round(Rounding::Nearest)),
-];
 
 /// An open bracket, and the operators in it that wait for their right sides.
 #[derive(Default)]
-struct Level {
-    bracket: Bracket,
+pub(super) struct Level {
+    pub(super) bracket: Bracket,
     /// From the function's name, if any, to the bracket.
-    opener: Span,
-    first_op: usize,
+    pub(super) opener: Span,
+    pub(super) first_op: usize,
+    /// Where the bracket starts in the standard spelling.
+    pub(super) printed_at: usize,
     /// Whether `floor`, `ceil` or `round` is open, here or further out.
-    is_rounded: bool,
+    pub(super) is_rounded: bool,
     /// The entries that a comma or the closing bracket has ended.
-    entries: usize,
-    has_dice: bool,
-    has_several_dice: bool,
+    pub(super) entries: usize,
+    pub(super) has_comma: bool,
+    pub(super) has_dice: bool,
+    pub(super) has_several_dice: bool,
     /// Where each `+` between terms stands.
-    pluses: Vec<usize>,
+    pub(super) pluses: Vec<usize>,
+    /// A `/` or a decimal in the current product that nothing rounds.
+    pub(super) unrounded: Option<Span>,
+    pub(super) waiting: Waiting,
+}
+
+#[derive(Default)]
+pub(super) struct Waiting {
     comparison: Operands,
     sum: Operands,
     product: Operands,
     /// Where each minus before the next term stands.
     negations: Vec<usize>,
-    /// A `/` or a decimal in the current product that nothing rounds.
-    unrounded: Option<Span>,
 }
 
 /// Operands joined by operators of one precedence.
 #[derive(Default)]
 struct Operands {
     start: usize,
-    waiting: Option<Binary>,
+    operator: Option<Binary>,
 }
 
 impl Operands {
     /// Takes in an operand whose ops are in the program, and gives the span of all so far.
     fn extend(&mut self, operand: Span, program: &mut Program) -> Span {
-        match self.waiting.take() {
-            Some(operator) => push(program, Op::Binary(operator), self.start..operand.end),
+        match self.operator.take() {
+            Some(operator) => program.push(Op::Binary(operator), self.start..operand.end),
             None => self.start = operand.start,
         }
         self.start..operand.end
@@ -71,302 +60,186 @@ impl Operands {
 }
 
 /// Text whose ops are in the program.
-struct Operand {
-    span: Span,
-    ending: Ending,
+pub(super) struct Operand {
+    pub(super) span: Span,
+    pub(super) first_op: usize,
+    pub(super) ending: Ending,
+}
+
+/// What a comparison or a label finds straight before it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    Number,
+    /// Dice or a group that leave one die or one count: every dialect compares the same thing.
+    OneDie,
+    SeveralDice,
+    /// An explosion that could still take a condition.
+    Explosion,
 }
 
 pub(super) struct Parser<'a> {
-    cursor: Cursor<'a>,
-    most_nesting: u32,
-    level: Level,
-    outer: Vec<Level>,
-    program: Program,
-    printed: String,
+    pub(super) cursor: Cursor<'a>,
+    pub(super) context: Context<'a>,
+    pub(super) level: Level,
+    pub(super) outer: Vec<Level>,
+    /// The indices of the dice and groups so far, but for those that `[[ ]]` made into numbers.
+    pub(super) loose_dice: Vec<usize>,
+    pub(super) parsed: Parsed,
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn new(text: &'a str, most_nesting: u32) -> Self {
+    pub(super) fn new(cursor: Cursor<'a>, context: Context<'a>) -> Self {
         Parser {
-            cursor: Cursor { text, at: 0 },
-            most_nesting,
+            cursor,
+            context,
             level: Level::default(),
             outer: Vec::new(),
-            program: Program::default(),
-            printed: String::new(),
+            loose_dice: Vec::new(),
+            parsed: Parsed::default(),
         }
     }
 
-    pub(super) fn run(mut self) -> Result<(Program, String)> {
+    pub(super) fn run(mut self, advantage: Option<Advantage>) -> Result<Parsed> {
         self.skip_command();
+        self.warn_of_leading_sign();
         let mut operand = self.open_until_term()?;
         loop {
             if self.operator_after(operand)? || self.comma()? {
                 operand = self.open_until_term()?;
             } else if let Some(outer) = self.outer.pop() {
-                operand = self.close(outer)?;
+                operand = match self.close(outer)? {
+                    Some(operand) => operand,
+                    None => self.open_until_term()?,
+                };
             } else {
-                self.end()?;
-                return Ok((self.program, self.printed));
+                break;
             }
         }
-    }
-
-    fn skip_command(&mut self) {
-        let mut ahead = self.cursor.past_space();
-        if (ahead.eat("/roll") || ahead.eat("/r")) && !ahead.is_at_letter() {
-            self.cursor = ahead;
+        self.end()?;
+        if let Some(advantage) = advantage {
+            self.apply_advantage(advantage);
         }
+        self.make_whole()?;
+        Ok(self.parsed)
     }
 
-    /// Reads signs and opening brackets up to a number or dice.
+    pub(super) fn print(&mut self, text: &str) {
+        self.parsed.program.printed += text;
+    }
+
+    pub(super) fn push(&mut self, op: Op, span: Span) {
+        self.parsed.program.push(op, span);
+    }
+
+    pub(super) fn next_op(&self) -> usize {
+        self.parsed.program.ops.len()
+    }
+
+    /// Reads signs and opening brackets up to a number, a variable or dice.
     fn open_until_term(&mut self) -> Result<Operand> {
         loop {
             self.cursor.skip_space();
             let start = self.cursor.at;
-            if let Some(term) = term::number_or_dice(&mut self.cursor)? {
-                match term.op {
-                    Op::Number(number) => self.printed += &number.to_string(),
-                    Op::Decimal(_) => self.printed += &self.cursor.text[term.span.clone()],
-                    _ => {}
-                }
-                return Ok(self.accept(term));
+            if let Some(operand) = self.term()? {
+                return Ok(operand);
             }
-            if self.cursor.eat("-") {
-                self.level.negations.push(start);
-                self.printed.push('-');
-            } else if !self.cursor.eat("+") {
+            if self.cursor.at > start {
+                // The sides of the dice are in a bracket, which is now open.
+            } else if self.cursor.eat("-") {
+                self.level.waiting.negations.push(start);
+                self.print("-");
+            } else if self.cursor.eat("+") {
+                // In Avrae it turns dice into one total.
+                self.print(if self.cursor.grammar.is_neutral() {
+                    ""
+                } else {
+                    "+"
+                });
+            } else {
                 self.open()?;
             }
         }
     }
 
-    /// Adds a term to the program, and prints its dice and modifiers.
-    fn accept(&mut self, term: Term) -> Operand {
-        let level = &mut self.level;
-        match &term.op {
-            Op::Dice(dice) => {
-                self.printed += &dice.to_string();
-                level.has_several_dice |= level.has_dice || !term.leaves_one_number();
-                level.has_dice = true;
-            }
-            Op::Group { scoring, .. } => self.printed += &scoring.to_string(),
-            Op::Decimal(_) if !level.is_rounded => {
-                level.unrounded.get_or_insert(term.span.clone());
-            }
-            _ => {}
-        }
-        let (span, ending) = (term.span.clone(), term.ending());
-        push(&mut self.program, term.op, term.span);
-        Operand { span, ending }
-    }
-
-    fn open(&mut self) -> Result<()> {
-        let start = self.cursor.at;
-        let brackets = [("(", Bracket::Parenthesis), ("{", Bracket::Group)];
-        let bracket = match self.cursor.eat_any(&brackets) {
-            Some(bracket) => bracket,
-            None => self.function()?,
-        };
-        let opener = start..self.cursor.at;
-        if self.outer.len() as u64 >= self.most_nesting.into() {
-            let most = self.most_nesting;
-            let message = format!("too large: the brackets are past the nesting limit of {most}");
-            return Err(Error::too_large(message).at(opener));
-        }
-        self.printed.push(match bracket {
-            Bracket::Group => '{',
-            _ => '(',
-        });
-        let inner = Level {
-            bracket,
-            opener,
-            first_op: self.program.ops.len(),
-            is_rounded: self.level.is_rounded || matches!(bracket, Bracket::Round(_)),
-            ..Level::default()
-        };
-        self.outer.push(std::mem::replace(&mut self.level, inner));
-        Ok(())
-    }
-
-    /// Reads a function's name and its opening parenthesis.
-    fn function(&mut self) -> Result<Bracket> {
-        let mut ahead = self.cursor;
-        let word = ahead.take_while(char::is_alphabetic);
-        let known = FUNCTIONS.iter().find(|it| it.0.eq_ignore_ascii_case(word));
-        let Some(&(name, bracket)) = known else {
-            return Err(self.cursor.expected("dice, a number or a bracket"));
-        };
-        if !ahead.eat_spaced("(") {
-            return Err(ahead.expected(&format!("`(` after `{name}`")));
-        }
-        self.cursor = ahead;
-        self.printed += name;
-        Ok(bracket)
-    }
-
     /// Applies the operators that an operand completes, and says whether another one follows.
-    fn operator_after(&mut self, Operand { mut span, ending }: Operand) -> Result<bool> {
-        self.skip_labels()?;
-        let (level, program) = (&mut self.level, &mut self.program);
-        while let Some(start) = level.negations.pop() {
-            span.start = start;
-            push(program, Op::Negate, span.clone());
-        }
+    fn operator_after(&mut self, operand: Operand) -> Result<bool> {
+        self.labels(&operand)?;
         let before = self.cursor;
+        if before.is_at("**") || before.is_at("^") {
+            return Err(before.expected("an operator"));
+        }
+        let (grammar, mut span) = (before.grammar, operand.span);
+        let (level, program) = (&mut self.level, &mut self.parsed.program);
+        let waiting = &mut level.waiting;
+        while let Some(start) = waiting.negations.pop() {
+            span.start = start;
+            program.push(Op::Negate, span.clone());
+        }
 
-        let product = level.product.extend(span, program);
-        let operators = [
-            ("*", (Binary::Multiply, " * ")),
-            ("//", (Binary::FloorDivide, " // ")),
-            ("/", (Binary::Divide, " / ")),
-        ];
-        if let Some((operator, symbol)) = self.cursor.eat_any(&operators) {
+        let product = waiting.product.extend(span, program);
+        if let Some(operator) = self.cursor.eat_any(grammar.products) {
             if operator == Binary::Divide && !level.is_rounded {
                 level.unrounded.get_or_insert(before.at..self.cursor.at);
             }
-            level.product.waiting = Some(operator);
-            self.printed += symbol;
-            return Ok(true);
+            return Ok(wait(&mut waiting.product, operator, program));
         }
-        ambiguity::check_times_sign(before)?;
-        if let Some(unrounded) = level.unrounded.take() {
-            return Err(ambiguity::unrounded(before, unrounded, product));
+        if grammar.is_neutral() {
+            ambiguity::check_times_sign(before)?;
+        }
+        if let (Some(cause), Fractions::NeedRounding) = (level.unrounded.take(), grammar.fractions)
+        {
+            return Err(ambiguity::unrounded(before, cause, product));
         }
 
-        let sum = level.sum.extend(product, program);
-        let operators = [
-            ("+", (Binary::Add, " + ")),
-            ("-", (Binary::Subtract, " - ")),
-        ];
-        if let Some((operator, symbol)) = self.cursor.eat_any(&operators) {
+        let sum = waiting.sum.extend(product, program);
+        let operators = [("+", Binary::Add), ("-", Binary::Subtract)];
+        if let Some(operator) = self.cursor.eat_any(&operators) {
             if operator == Binary::Add && level.bracket == Bracket::Group {
                 level.pluses.push(before.at);
             }
-            level.sum.waiting = Some(operator);
-            self.printed += symbol;
-            return Ok(true);
+            return Ok(wait(&mut waiting.sum, operator, program));
         }
 
-        let has_compared = level.comparison.waiting.is_some();
-        level.comparison.extend(sum.clone(), program);
+        let has_compared = waiting.comparison.operator.is_some();
+        waiting.comparison.extend(sum.clone(), program);
         let Some(comparison) = self.cursor.comparison() else {
             return Ok(false);
         };
         let symbol = before.at..self.cursor.at;
-        if has_compared {
-            let message = "comparisons do not chain; put one of them in parentheses";
-            return Err(Error::invalid_input(message).at(symbol));
+        if grammar.is_neutral() {
+            if has_compared {
+                let message = "comparisons do not chain; put one of them in parentheses";
+                return Err(Error::invalid_input(message).at(symbol));
+            }
+            ambiguity::check_comparison(self.cursor, operand.ending, sum, comparison, symbol)?;
         }
-        ambiguity::check_comparison(self.cursor, ending, sum, comparison, symbol)?;
-        level.comparison.waiting = Some(Binary::Compare(comparison));
-        self.printed.extend([" ", comparison.symbol(), " "]);
-        Ok(true)
+        Ok(wait(
+            &mut waiting.comparison,
+            Binary::Compare(comparison),
+            program,
+        ))
     }
 
-    fn skip_labels(&mut self) -> Result<()> {
-        while self.cursor.eat_spaced("[") {
-            let start = self.cursor.at - 1;
-            self.cursor.take_while(|c| c != ']');
-            if !self.cursor.eat("]") {
-                return Err(Error::invalid_input("this `[` is never closed").at(start..start + 1));
-            }
+    /// Sees to a total that may be a fraction.
+    fn make_whole(&mut self) -> Result<()> {
+        let (program, fractions) = (&self.parsed.program, self.cursor.grammar.fractions);
+        if fractions == Fractions::NeedRounding || Shape::of(&program.ops).is_whole() {
+            return Ok(());
         }
-        self.cursor.skip_space();
-        Ok(())
-    }
-
-    /// Ends an entry, and says whether another one follows.
-    fn comma(&mut self) -> Result<bool> {
-        let level = &mut self.level;
-        level.entries += 1;
-        if let (Bracket::Extreme(extreme), 2..) = (level.bracket, level.entries) {
-            let end = self.cursor.at + usize::from(self.cursor.peek() == Some(')'));
-            let span = level.opener.start..end;
-            push(&mut self.program, Op::Binary(extreme), span);
+        let span = program.span(program.ops.len() - 1);
+        if fractions == Fractions::Truncated {
+            self.push(Op::Round(Rounding::Truncate), span);
+            return Ok(());
         }
-        if self.cursor.peek() != Some(',') {
-            return Ok(false);
-        }
-        if !matches!(level.bracket, Bracket::Group | Bracket::Extreme(_)) {
-            let message = "a comma belongs only in a group, `min` or `max`";
-            return Err(Error::invalid_input(message).at(self.cursor.at..self.cursor.at + 1));
-        }
-        self.cursor.advance();
-        self.printed += ", ";
-        Ok(true)
-    }
-
-    /// Reads a closing bracket, and any dice or modifiers after it.
-    fn close(&mut self, outer: Level) -> Result<Operand> {
-        let inner = std::mem::replace(&mut self.level, outer);
-        let closer = match inner.bracket {
-            Bracket::Group => "}",
-            _ => ")",
-        };
-        if matches!(self.cursor.peek(), None | Some('#')) {
-            let message = format!("this bracket is never closed by a `{closer}`");
-            return Err(Error::invalid_input(message).at(inner.opener));
-        }
-        if !self.cursor.eat(closer) {
-            return Err(self.stray_text(&format!("an operator or `{closer}`")));
-        }
-        self.printed += closer;
-        let level = &mut self.level;
-        level.has_several_dice |= inner.has_several_dice || (inner.has_dice && level.has_dice);
-        level.has_dice |= inner.has_dice;
-
-        let span = inner.opener.start..self.cursor.at;
-        let ops = &self.program.ops[inner.first_op..];
-        let term = match inner.bracket {
-            Bracket::Abs => Term::new(Op::Abs, span),
-            Bracket::Round(rounding) => Term::new(Op::Round(rounding), span),
-            Bracket::Group => {
-                let group = term::group(&mut self.cursor, span.start, inner.entries)?;
-                if inner.entries == 1 && inner.has_several_dice {
-                    ambiguity::check_lone_entry(self.cursor, &group, span, ops, &inner.pluses)?;
-                    let (span, ending) = (self.accept(group).span, Ending::SeveralDice);
-                    return Ok(Operand { span, ending });
-                }
-                group
-            }
-            Bracket::Parenthesis if term::is_at_die(self.cursor) => {
-                let count = Count::Rolled { ops: ops.len() };
-                term::dice(&mut self.cursor, span.start, count, term::most_dice(ops))?
-            }
-            _ => {
-                let ending = Ending::Number;
-                return Ok(Operand { span, ending });
-            }
-        };
-        Ok(self.accept(term))
-    }
-
-    fn end(&mut self) -> Result<()> {
-        if self.cursor.eat("#") {
-            self.cursor.take_while(|c| c != '\n');
-            if self.cursor.past_space().peek().is_some() {
-                return Err(self.cursor.expected("nothing after the comment's line"));
-            }
-        } else if self.cursor.peek().is_some() {
-            return Err(self.stray_text("an operator"));
-        }
-        Ok(())
-    }
-
-    fn stray_text(&self, wanted: &str) -> Error {
-        let error = self.cursor.expected(wanted);
-        if self.cursor.is_at_letter() || self.cursor.peek() == Some('!') {
-            return error.advise(
-                "a modifier comes straight after its dice, and other text goes in [brackets] or \
-                 after a #",
-            );
-        }
-        error
+        let drafts = ambiguity::roundings(self.cursor, span.clone());
+        let message = "a total that can be fractional is not supported";
+        Err(Error::invalid_input(message).at(span).with_rewrites(drafts))
     }
 }
 
-fn push(program: &mut Program, op: Op, span: Span) {
-    program.ops.push(op);
-    program.spans.push(span);
+/// Leaves an operator to wait for its right side, which is to follow.
+fn wait(operands: &mut Operands, operator: Binary, program: &mut Program) -> bool {
+    operands.operator = Some(operator);
+    program.printed.extend([" ", operator.symbol(), " "]);
+    true
 }

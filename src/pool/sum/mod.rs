@@ -3,7 +3,7 @@
 mod fair;
 mod marks;
 
-pub(crate) use marks::sum_of_exploding;
+use marks::sum_of_exploding;
 
 use super::grid::Grid;
 use super::{Batch, Kept, Order, Pool, Source};

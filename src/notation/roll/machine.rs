@@ -1,0 +1,182 @@
+//! Running a program once, on numbers in place of odds.
+
+use std::sync::Arc;
+
+use rand::Rng;
+
+use super::Roll;
+use super::source::Faces;
+use super::table::{self, Fate, Record, Thrower};
+use crate::Result;
+use crate::error::checked_outcome;
+use crate::limits::{List, budget, cost, prices};
+use crate::notation::Options;
+use crate::notation::expr::Reading;
+use crate::notation::ratio::Ratio;
+use crate::notation::syntax::{Binary, Count, Dice, Op, Program, Rounding, numbered};
+use crate::rules::Pass;
+
+pub(in crate::notation) fn roll(
+    reading: &Arc<Reading>,
+    options: &Options,
+    rng: &mut (impl Rng + ?Sized),
+) -> Result<Roll> {
+    let program = &reading.parsed.program;
+    let rolled = budget::question(options.limits, || {
+        budget::spend(cost!(program.ops.len(), prices::ITEM))?;
+        let mut machine = Machine {
+            program,
+            rng,
+            depth: options.depth,
+            table: List::new(),
+            top: Operand::default(),
+            below: Vec::new(),
+        };
+        for index in 0..program.ops.len() {
+            machine
+                .step(index)
+                .map_err(|error| error.at(program.span(index)))?;
+        }
+        Ok(Roll {
+            reading: Arc::clone(reading),
+            records: machine.table.into_vec(),
+            total: machine.top.value.rounded(Rounding::Floor),
+        })
+    });
+    rolled.map_err(|error| error.at(program.span(program.ops.len() - 1)))
+}
+
+#[derive(Clone, Copy)]
+struct Operand {
+    value: Ratio,
+    /// Its dice are on the table from here.
+    first_die: usize,
+}
+
+impl Default for Operand {
+    fn default() -> Self {
+        Operand {
+            value: 0.into(),
+            first_die: 0,
+        }
+    }
+}
+
+struct Machine<'a, R: ?Sized> {
+    program: &'a Program,
+    rng: &'a mut R,
+    depth: u32,
+    table: List<Record>,
+    /// The stack. With its top apart, a lone term allocates none.
+    top: Operand,
+    below: Vec<Operand>,
+}
+
+impl<R: Rng + ?Sized> Machine<'_, R> {
+    fn step(&mut self, index: usize) -> Result<()> {
+        let op = &self.program.ops[index];
+        if op.operand_count() == 0 {
+            if index > 0 {
+                self.below.push(self.top);
+            }
+            self.top.first_die = self.table.len();
+        }
+        self.top.value = match op {
+            &Op::Number(number) => number.into(),
+            &Op::Decimal(ratio) => ratio,
+            Op::Variable(name) => return Err(name.unbound()),
+            Op::Dice(dice) => {
+                let first = self.table.len();
+                self.throw(dice, index)?;
+                self.worth_from(first)?
+            }
+            Op::Pooled(_) => 0.into(),
+            Op::Pool { terms, passes } => {
+                let first = self.table.len();
+                for (index, dice) in self.program.pooled(index, terms) {
+                    self.throw(dice, index)?;
+                }
+                passes
+                    .iter()
+                    .try_for_each(|pass| table::apply(&mut self.table[first..], pass))?;
+                self.top
+                    .value
+                    .combined(Binary::Add, self.worth_from(first)?)?
+            }
+            Op::Group { entries, passes } => self.group(*entries, passes)?,
+            Op::Negate => self.top.value.negated()?,
+            Op::Abs => self.top.value.abs()?,
+            &Op::Round(rounding) => self.top.value.rounded(rounding).into(),
+            &Op::Binary(operator) => {
+                let right = self.pop();
+                self.top.value.combined(operator, right)?
+            }
+        };
+        Ok(())
+    }
+
+    fn pop(&mut self) -> Ratio {
+        std::mem::replace(&mut self.top, self.below.pop().unwrap_or_default()).value
+    }
+
+    /// Rolls a term. If it has operands, the first is left on the stack.
+    fn throw(&mut self, dice: &Dice, op: usize) -> Result<()> {
+        let numbered_faces;
+        let ranges = match (dice.faces.listed(), dice.count) {
+            (Some(ranges), _) => ranges,
+            (None, count) => {
+                let is_alone = matches!(count, Count::Fixed(_));
+                numbered_faces = [numbered(if is_alone {
+                    self.top.value
+                } else {
+                    self.pop()
+                })?];
+                &numbered_faces
+            }
+        };
+        let count = match dice.count {
+            Count::Fixed(count) => count,
+            Count::Rolled { .. } => dice.checked_count(self.top.value)?,
+        };
+        let mut thrower = Thrower {
+            table: &mut self.table,
+            rng: &mut *self.rng,
+            faces: Faces::new(ranges),
+            rerolls: &dice.rerolls,
+            op,
+            depth: self.depth,
+        };
+        thrower.throw(count, &dice.passes)
+    }
+
+    fn worth_from(&self, first: usize) -> Result<Ratio> {
+        let kept = self.table[first..].iter().filter(|die| die.is_kept());
+        checked_outcome(kept.map(|die| i128::from(die.face.worth)).sum()).map(Ratio::from)
+    }
+
+    fn group(&mut self, len: usize, passes: &[Pass]) -> Result<Ratio> {
+        let operands = self
+            .below
+            .drain(self.below.len() + 1 - len..)
+            .chain([self.top]);
+        let entries = operands.map(|entry| Record::new(entry.value, 0, entry.first_die));
+        let mut entries: Vec<_> = entries.collect();
+        passes
+            .iter()
+            .try_for_each(|pass| table::apply(&mut entries, pass))?;
+        let (mut total, mut end) = (Ratio::from(0), self.table.len());
+        for entry in entries.iter().rev() {
+            if entry.is_kept() {
+                total = total.combined(Binary::Add, entry.face.worth)?;
+            } else {
+                budget::spend((end - entry.origin) as u64)?;
+                let dice = self.table[entry.origin..end].iter_mut();
+                dice.filter(|die| die.is_kept())
+                    .for_each(|die| die.fate = Fate::Dropped);
+            }
+            end = entry.origin;
+        }
+        self.top.first_die = end;
+        Ok(total)
+    }
+}
