@@ -16,6 +16,7 @@ const ROUNDER: f64 = (3u64 << 51) as f64;
 /// Added to a natural number below it, this leaves that number in the low 52 bits of the `f64`.
 const TWO_TO_52: f64 = (1u64 << 52) as f64;
 
+/// Lanes for one set of instructions, which `S` proves that the processor has.
 #[derive(Clone, Copy)]
 pub(super) struct Float<S>(pub(super) S);
 

@@ -85,23 +85,31 @@ pub(super) trait Lanes: Copy + Send + Sync {
     fn split_words(self, words: Self::Words, bits: u32) -> [Self::Words; 2];
 }
 
-/// The vector lanes of this processor, if it has any.
+/// This processor's lanes with AVX-512, and with AVX2.
+///
+/// AVX-512 serves for its 32 registers. Vectors of eight lanes measured no faster than these.
 #[cfg(target_arch = "x86_64")]
-pub(super) fn detect() -> Option<impl Lanes> {
-    fearless_simd::Level::new().as_avx2().map(float::Float)
+pub(super) fn detect() -> (Option<impl Lanes>, Option<impl Lanes>) {
+    let level = fearless_simd::Level::new();
+    (
+        level.as_avx512().map(float::Float),
+        level.as_avx2().map(float::Float),
+    )
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(super) fn detect() -> Option<impl Lanes> {
-    None::<Portable>
+pub(super) fn detect() -> (Option<impl Lanes>, Option<impl Lanes>) {
+    (None::<Portable>, None::<Portable>)
 }
 
-/// Evaluates an expression with `$lanes` naming the fastest [`Lanes`] of this processor.
+/// Evaluates an expression with `$lanes` naming the fastest [`Lanes`] of this processor. In a
+/// debug build that is the portable kind, by nine times, as nothing else is inlined well.
 macro_rules! with_fastest_lanes {
     ($lanes:ident => $body:expr) => {
         match $crate::kernel::convolve::lanes::detect() {
-            Some($lanes) => $body,
-            None => {
+            (Some($lanes), _) if !cfg!(debug_assertions) => $body,
+            (_, Some($lanes)) if !cfg!(debug_assertions) => $body,
+            _ => {
                 let $lanes = $crate::kernel::convolve::lanes::Portable;
                 $body
             }
@@ -110,13 +118,19 @@ macro_rules! with_fastest_lanes {
 }
 pub(super) use with_fastest_lanes;
 
-/// Runs a statement with `$lanes` naming the portable [`Lanes`], and again with the fastest.
+/// Runs a statement with `$lanes` naming each kind of [`Lanes`] that this processor has.
 #[cfg(test)]
 macro_rules! with_all_lanes {
     ($lanes:ident => $body:expr) => {{
         let $lanes = $crate::kernel::convolve::lanes::Portable;
         $body;
-        $crate::kernel::convolve::lanes::with_fastest_lanes!($lanes => $body);
+        let (newer, older) = $crate::kernel::convolve::lanes::detect();
+        if let Some($lanes) = newer {
+            $body;
+        }
+        if let Some($lanes) = older {
+            $body;
+        }
     }};
 }
 #[cfg(test)]
