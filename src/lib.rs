@@ -87,6 +87,7 @@ mod distribution;
 mod pool;
 
 pub mod design;
+pub mod game;
 pub mod reroll;
 
 pub mod notation;

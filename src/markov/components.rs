@@ -10,6 +10,7 @@ const UNSEEN: usize = usize::MAX;
 pub(crate) struct Components {
     /// From each component to its members, the last component first.
     members: Graph,
+    labels: List<usize>,
 }
 
 impl Components {
@@ -17,6 +18,11 @@ impl Components {
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[usize]> {
         let found = 0..self.members.len();
         found.rev().map(|index| self.members.targets(index))
+    }
+
+    /// A label that only the members of one component share.
+    pub(crate) fn of(&self, state: usize) -> usize {
+        self.labels[state]
     }
 }
 
@@ -26,7 +32,7 @@ pub(crate) fn components<I: Iterator<Item = usize>>(
     targets: impl Fn(usize) -> I,
 ) -> Result<Components> {
     // For an open state, the lowest position in `open` that it is known to reach. For a finished
-    // one, `len`, so that it never lowers another's.
+    // one, its component's label: at least `len`, so that it never lowers another's.
     let mut links = List::filled(UNSEEN, len as u64)?;
     let (mut open, mut path, mut members) = (List::new(), List::new(), Graph::new());
     for root in 0..len {
@@ -49,7 +55,8 @@ pub(crate) fn components<I: Iterator<Item = usize>>(
                 if links[*state] == *position {
                     let component = &mut open[*position..];
                     component.sort_unstable();
-                    component.iter().for_each(|&member| links[member] = len);
+                    let label = len + members.len();
+                    component.iter().for_each(|&member| links[member] = label);
                     members.push(component.iter().copied())?;
                     open.truncate(*position);
                 }
@@ -57,5 +64,8 @@ pub(crate) fn components<I: Iterator<Item = usize>>(
             }
         }
     }
-    Ok(Components { members })
+    Ok(Components {
+        members,
+        labels: links,
+    })
 }

@@ -34,7 +34,6 @@ pub(crate) struct Solved {
 
 /// For each side, the `x` with `rows · x = side`, on the least denominator that they all share.
 /// `None` if the system is singular.
-#[allow(dead_code)]
 pub(crate) fn solve(rows: &[Row], sides: &[Vec<BigInt>]) -> Result<Option<Solved>> {
     solve_for(rows, sides, None)
 }
