@@ -3,6 +3,7 @@
 pub mod chains;
 pub mod decks;
 pub mod design;
+pub mod games;
 pub mod notation;
 pub mod pool_rules;
 pub mod pools;

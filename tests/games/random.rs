@@ -1,0 +1,228 @@
+//! Random small games, against trying every pair of stationary strategies.
+
+use dice::game::{Ending, Player, Solution, solve};
+use dice::{BigInt, Fraction};
+use proptest::prelude::*;
+
+use crate::common::seeded;
+use crate::plain::{Bounds, Move, State, Table, Total, Trials};
+
+/// Numbers with many ties, mostly `usual`.
+fn numbers(usual: i64, others: &'static [i64]) -> BoxedStrategy<Fraction> {
+    let whole = prop_oneof![2 => Just(usual), 1 => prop::sample::select(others)];
+    whole.prop_map(Fraction::from).boxed()
+}
+
+/// Numbers that floats cannot tell apart, or cannot hold.
+fn awkward_numbers() -> BoxedStrategy<Fraction> {
+    let tiny = |bits: u32| Fraction::new(1, BigInt::from(1) << bits).unwrap();
+    let third = Fraction::new(1, 3).unwrap();
+    let numbers = vec![
+        &third + tiny(80),
+        &third - tiny(90),
+        third,
+        tiny(1100),
+        -tiny(70),
+        1 / tiny(1100),
+    ];
+    prop::sample::select(numbers).boxed()
+}
+
+/// A game of a few states that play, and then `ends` that end.
+fn tables(
+    playing: std::ops::RangeInclusive<usize>,
+    ends: usize,
+    gains: BoxedStrategy<Fraction>,
+    payoffs: BoxedStrategy<Fraction>,
+) -> impl Strategy<Value = Table> {
+    playing.prop_flat_map(move |playing| {
+        let target = || 0..playing + ends;
+        let targets = prop_oneof![
+            2 => (0..playing).prop_map(|to| vec![to]),
+            2 => prop::collection::vec(target(), 1..=3),
+            // Several moves that are this slow to leave defeat iteration in floats.
+            1 => (0..playing, target()).prop_map(|(stay, go)| [vec![stay; 40], vec![go]].concat()),
+        ];
+        let action = (gains.clone(), targets).prop_map(|(gain, targets)| Move { gain, targets });
+        let players = [Player::Maximizer, Player::Minimizer];
+        let player = prop::option::weighted(0.8, prop::sample::select(players.to_vec()));
+        let count = prop_oneof![4 => Just(2), 1 => Just(3)];
+        let state = (player, prop::collection::vec(action, 3), count).prop_map(
+            |(player, mut moves, count)| {
+                moves.truncate(if player.is_some() { count } else { 1 });
+                State { player, moves }
+            },
+        );
+        let end = payoffs.clone().prop_map(|gain| State {
+            player: None,
+            moves: vec![Move {
+                gain,
+                targets: Vec::new(),
+            }],
+        });
+        let states = (
+            prop::collection::vec(state, playing),
+            prop::collection::vec(end, ends),
+        );
+        states.prop_map(|(playing, ends)| Table([playing, ends].concat()))
+    })
+}
+
+fn finite(bounds: &Bounds) -> Option<Fraction> {
+    match bounds {
+        [Total::Finite(lower), Total::Finite(upper)] if lower == upper => Some(lower.clone()),
+        _ => None,
+    }
+}
+
+fn check(table: &Table) {
+    let solved = solve(0, |&state| table.node(state));
+    if let Err(error) = &solved
+        && error.to_string().contains("gains of both signs")
+    {
+        return assert!(table.has_mixed_component());
+    }
+    let trials = Trials::new(table);
+    let bounds: Vec<_> = (0..table.0.len())
+        .map(|state| trials.value(state))
+        .collect();
+    let values: Vec<_> = bounds.iter().map(finite).collect();
+    let Some(value) = &values[0] else {
+        let error = solved.unwrap_err();
+        assert_eq!(
+            error.to_string().contains("undefined"),
+            bounds[0][0] != bounds[0][1]
+        );
+        return assert!(error.is_no_solution());
+    };
+    let game = solved.unwrap();
+    assert_eq!(game.value(), value);
+
+    let is_reached = table.reach(|_, _| true).swap_remove(0);
+    for (state, value) in values.iter().enumerate() {
+        match game.value_at(&state) {
+            Ok(ours) => assert_eq!(Some(&ours), value.as_ref(), "state {state}"),
+            Err(error) if is_reached[state] => assert!(value.is_none() && error.is_no_solution()),
+            Err(error) => assert!(error.to_string().contains("unreachable")),
+        }
+    }
+    let best = |state| game.best_move(&state).map_or(0, |&place| place);
+    let profile: Vec<_> = (0..table.0.len()).map(best).collect();
+    check_endings(table, &game, &profile);
+    // Without a move for every state, there is no whole strategy to try.
+    let reached = || (0..table.0.len()).filter(|&state| is_reached[state]);
+    let is_whole =
+        reached().all(|state| values[state].is_some() || table.0[state].player.is_none());
+    let is_optimal = |player, profile: &[usize]| {
+        let mut defined = reached().filter(|&state| values[state].is_some());
+        defined.all(|state| *trials.assured(player, profile, state) == bounds[state][0])
+    };
+    for state in reached().filter(|&state| values[state].is_some()) {
+        let Some(player) = table.0[state].player else {
+            assert!(game.best_move(&state).unwrap_err().is_invalid_input());
+            continue;
+        };
+        check_ranking(table, &game, state, &values);
+        assert!(
+            !is_whole || is_optimal(player, &profile),
+            "{player:?} loses value"
+        );
+        for earlier in (0..profile[state]).filter(|_| is_whole) {
+            let mut other = profile.clone();
+            other[state] = earlier;
+            assert!(
+                !is_optimal(player, &other),
+                "state {state} could make move {earlier}"
+            );
+        }
+    }
+    // The moves earn the value, whatever is played where there is none.
+    assert_eq!(table.totals(&profile)[0], bounds[0]);
+}
+
+fn check_ranking(
+    table: &Table,
+    game: &Solution<usize, usize>,
+    state: usize,
+    values: &[Option<Fraction>],
+) {
+    let State { player, moves } = &table.0[state];
+    let ranked = game.ranked_moves(&state).unwrap();
+    assert_eq!(ranked.len(), moves.len());
+    assert_eq!(ranked[0].label(), game.best_move(&state).unwrap());
+    assert_eq!(ranked[0].loss(), Some(&0.into()));
+    assert!(ranked.iter().filter_map(|it| it.loss()).is_sorted());
+    let sign = if *player == Some(Player::Maximizer) {
+        1
+    } else {
+        -1
+    };
+    for entry in ranked {
+        let Move { gain, targets } = &moves[*entry.label()];
+        let sum: Option<Fraction> = targets.iter().map(|&to| values[to].as_ref()).sum();
+        let value = sum.map(|sum| sum / targets.len() + gain);
+        assert_eq!(entry.value(), value.as_ref());
+        let loss = value.map(|value| (values[state].as_ref().unwrap() - value) * sign);
+        assert_eq!(entry.loss(), loss.as_ref());
+    }
+}
+
+fn check_endings(table: &Table, game: &Solution<usize, usize>, profile: &[usize]) {
+    let endings = game.endings().unwrap();
+    let reach = table.reach(|state, place| profile[state] == place);
+    let ends = (0..table.0.len()).filter(|&state| table.0[state].moves[0].targets.is_empty());
+    let mut endless = Fraction::from(1);
+    for end in ends {
+        let chances = table.expected(profile, |it| !reach[it][end], |it| (it == end).into());
+        assert_eq!(endings.probability(&Ending::At(end)), chances[0]);
+        endless -= &chances[0];
+    }
+    assert_eq!(endings.probability(&Ending::Endless), endless);
+}
+
+fn no_gains() -> BoxedStrategy<Fraction> {
+    numbers(0, &[0])
+}
+
+fn payoffs() -> BoxedStrategy<Fraction> {
+    numbers(1, &[-2, -1, -1, 0, 3])
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn games_that_stall(table in tables(1..=4, 2, no_gains(), payoffs())) {
+        check(&table);
+    }
+
+    #[test]
+    fn games_with_gains(table in tables(1..=4, 2, numbers(0, &[0, 1, 2]), payoffs())) {
+        check(&table);
+    }
+
+    #[test]
+    fn games_with_losses(table in tables(1..=4, 2, numbers(0, &[0, -1, -2]), payoffs())) {
+        check(&table);
+    }
+
+    #[test]
+    fn games_with_gains_and_losses(table in tables(1..=4, 2, numbers(0, &[-1, 0, 1]), payoffs())) {
+        check(&table);
+    }
+
+    /// Its ends are replaced by endless gains, endless losses and a payoff.
+    #[test]
+    fn games_beside_unbounded_states(mut table in tables(1..=3, 3, numbers(0, &[0, 0, 0, 1]), payoffs())) {
+        let len = table.0.len();
+        for (state, gain) in [(len - 1, 1), (len - 2, -1)] {
+            table.0[state].moves = vec![Move { gain: gain.into(), targets: vec![state] }];
+        }
+        check(&table);
+    }
+
+    #[test]
+    fn games_that_floats_cannot_judge(table in tables(1..=3, 3, no_gains(), awkward_numbers())) {
+        check(&table);
+    }
+}
