@@ -8,6 +8,9 @@ use std::time::Instant;
 #[allow(dead_code)]
 mod workloads;
 
+#[path = "../tests/games/reference.rs"]
+mod reference;
+
 use dice::{Pool, d};
 use workloads::*;
 
@@ -67,6 +70,22 @@ const CASES: &[Case] = &[
     ("game: 14 d10, two rerolls (1,961,256 keeps)", || {
         keep(reroll::solve(10, 14, reroll::sum))
     }),
+    ("game: Pig alone to 100 (5,000 states)", || {
+        reference_game("pig1_100")
+    }),
+    ("game: Pig alone to 316 (50,000 states)", || {
+        keep(games::value("pig1_316"))
+    }),
+    ("game: Pig for two to 46 (100,000 states)", || {
+        keep(games::value("pig2_46"))
+    }),
+    ("game: Pig for two to 70", || reference_game("pig2_70")),
+    ("game: Pig for two to 100 (1,000,000 states)", || {
+        reference_game("pig2_100")
+    }),
+    ("game: the Royal Game of Ur, two pieces each", || {
+        reference_game("ur_2")
+    }),
     ("design: 100 faces in 0..=200", || best_die(100)),
     ("design: 1000 faces in 0..=2000", || best_die(1000)),
 ];
@@ -83,6 +102,10 @@ fn mixed_pool(each: u32, kept: u32) {
             pool.with(d(sides), each)
         });
     keep(pool.highest(kept).sum().unwrap());
+}
+
+fn reference_game(name: &str) {
+    reference::assert_value(name, &games::value(name));
 }
 
 fn best_die(faces: u32) {

@@ -3,6 +3,7 @@
 //! | Page | For |
 //! |---|---|
 //! | [`cookbook`] | real game rules, a few lines each |
+//! | [`games`] | games with decisions, for one player or two |
 //! | [`notation`](crate::notation) | rolls written as text, such as `4d6kh3` |
 //! | [`switching`] | users of AnyDice or Icepool |
 //! | [`limits`] | errors, panics and how much work is allowed |
@@ -17,6 +18,9 @@ pub mod contributing {}
 
 #[doc = include_str!("cookbook.md")]
 pub mod cookbook {
+    #[doc = include_str!("cookbook/choices.md")]
+    pub mod choices {}
+
     #[doc = include_str!("cookbook/pools.md")]
     pub mod pools {}
 
@@ -25,6 +29,9 @@ pub mod cookbook {
     #[doc = include_str!("cookbook/decks.md")]
     pub mod decks {}
 }
+
+#[doc = include_str!("games.md")]
+pub mod games {}
 
 #[doc = include_str!("limits.md")]
 pub mod limits {}

@@ -10,6 +10,7 @@ mod workloads;
 
 mod chains;
 mod design;
+mod games;
 mod operations;
 mod pool_rules;
 mod pools;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
     chains::compare(&mut table);
     symbols::compare(&mut table);
     reroll::compare(&mut table);
+    games::compare(&mut table);
     design::compare(&mut table);
     table.finish()
 }
