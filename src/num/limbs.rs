@@ -9,9 +9,10 @@ use num_bigint::BigUint;
 /// From this many limbs in both factors, num-bigint's Karatsuba repays the conversions.
 const KARATSUBA_LIMBS: usize = 96;
 
-/// The limbs that hold `bits` bits: at least one.
+/// The limbs that hold `bits` bits: at least one. It stops at a width that no memory can hold,
+/// but which can still be added to.
 pub(crate) fn width_for(bits: u64) -> usize {
-    usize::try_from(bits.div_ceil(64).max(1)).unwrap_or(usize::MAX)
+    bits.div_ceil(64).clamp(1, usize::MAX as u64 / 8) as usize
 }
 
 /// The limbs that hold `value`: at least one.

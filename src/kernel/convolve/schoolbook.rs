@@ -2,7 +2,7 @@
 
 use crate::kernel::{Shape, Weights};
 use crate::limits::cost;
-use crate::num::{limbs, width_for};
+use crate::num::limbs;
 
 /// [`BATCH`] products of a limb and a word of this many bits fit a `u128`, with a limb and a carry.
 const SMALL_BITS: u64 = 60;
@@ -10,7 +10,7 @@ const BATCH: usize = 6;
 
 /// The predicted steps of [`multiply`]: one for each product of limbs, and a few for each loop.
 pub(super) fn steps(a: Shape, b: Shape) -> u64 {
-    let (a_width, b_width) = (width_for(a.bits), width_for(b.bits));
+    let [a_width, b_width] = [a, b].map(|side| side.bits.div_ceil(64).max(1));
     let pairs = cost!(a.len, b.len);
     let rows = a.len.saturating_add(b.len);
     let (narrow, wide) = (a_width.min(b_width), a_width.max(b_width));
