@@ -138,3 +138,43 @@ fn odds_and_payoffs_past_the_range_of_floats() {
     assert_eq!(game.value(), &Fraction::new(&vast + 2, &vast + 1).unwrap());
     assert_eq!(game.best_move(&0).unwrap(), &"lottery");
 }
+
+#[test]
+fn memory_stays_near_its_limit() {
+    const LIMIT: u64 = 1 << 20;
+    type Rules = fn(i64, i64) -> Node<i64, i64>;
+    let families: [(&str, Rules); 4] = [
+        ("a line", |_, at| Node::chance(to(at + 1)).gain(1)),
+        ("long values", |size, at| {
+            Node::chance(Distribution::from_weights([(size, 1), (at + 1, 999_999)]).unwrap())
+                .gain(1)
+        }),
+        ("a walk", |_, at| {
+            Node::chance(d(2).map(|&face| 0.max(at + 2 * face - 3))).gain(1)
+        }),
+        ("many moves", |_, at| {
+            Node::minimize((-9..=1).map(|step| (step, to(0.max(at + step))))).gain(1)
+        }),
+    ];
+    for (name, family) in families {
+        let (mut size, mut is_refused) = (100, false);
+        while !is_refused {
+            let rules = |&at: &i64| {
+                Ok(if at == size {
+                    Node::end(0)
+                } else {
+                    family(size, at)
+                })
+            };
+            let work = || solve(0, rules)?.endings();
+            let limits = Limits::new().memory(LIMIT);
+            let peak = allocation_counter::measure(|| is_refused = limits.run(work).is_err());
+            assert!(
+                peak.bytes_max <= LIMIT + LIMIT / 4,
+                "{name} of {size}: {}",
+                peak.bytes_max
+            );
+            size += size / 2;
+        }
+    }
+}

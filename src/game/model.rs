@@ -150,7 +150,8 @@ impl<S: Eq + Hash + Clone, M> Explorer<S, M> {
         let first_edge = narrow(self.model.edges.len())?;
         let mut total = Packed(1);
         if let Some(next) = next {
-            budget::spend(cost!(next.support().len(), prices::LOOKUP))?;
+            let lookup = prices::hashed(self.names.numbers.len() as u64);
+            budget::spend(cost!(next.support().len(), lookup))?;
             for (state, weight) in next.support().iter().zip(next.table().iter()) {
                 let target = self.number(state)?;
                 let weight = self.model.pack(weight.to_word(), || weight.to_big())?;

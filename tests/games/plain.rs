@@ -156,6 +156,10 @@ impl<'a> Trials<'a> {
         Trials { table, totals }
     }
 
+    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.totals.iter().map(|trial| &trial.0)
+    }
+
     /// What `player` is sure of at `state` by their moves in `profile`, against every reply.
     pub fn assured(&self, player: Player, profile: &[usize], state: usize) -> &Total {
         let is_theirs = |state: usize| self.table.0[state].player == Some(player);
@@ -174,7 +178,7 @@ impl<'a> Trials<'a> {
         let assured = |player| {
             let is_idle =
                 move |(it, &place): (&State, &usize)| it.player == Some(player) || place == 0;
-            let profiles = self.totals.iter().map(|trial| &trial.0);
+            let profiles = self.profiles();
             let own =
                 profiles.filter(move |profile| self.table.0.iter().zip(*profile).all(is_idle));
             own.map(move |profile| self.assured(player, profile, state).clone())

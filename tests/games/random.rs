@@ -5,7 +5,7 @@ use dice::{BigInt, Fraction};
 use proptest::prelude::*;
 
 use crate::common::seeded;
-use crate::plain::{Bounds, Move, State, Table, Total, Trials};
+use crate::plain::{Bounds, Move, Profile, State, Table, Total, Trials};
 
 /// Numbers with many ties, mostly `usual`.
 fn numbers(usual: i64, others: &'static [i64]) -> BoxedStrategy<Fraction> {
@@ -109,13 +109,16 @@ fn check(table: &Table) {
     let best = |state| game.best_move(&state).map_or(0, |&place| place);
     let profile: Vec<_> = (0..table.0.len()).map(best).collect();
     check_endings(table, &game, &profile);
-    // Without a move for every state, there is no whole strategy to try.
     let reached = || (0..table.0.len()).filter(|&state| is_reached[state]);
-    let is_whole =
-        reached().all(|state| values[state].is_some() || table.0[state].player.is_none());
+    // Where a state has no value it has no best move, and the player may make any.
     let is_optimal = |player, profile: &[usize]| {
-        let mut defined = reached().filter(|&state| values[state].is_some());
-        defined.all(|state| *trials.assured(player, profile, state) == bounds[state][0])
+        let is_free = |it: usize| values[it].is_none() && table.0[it].player == Some(player);
+        let agrees =
+            |other: &&Profile| (0..other.len()).all(|it| is_free(it) || other[it] == profile[it]);
+        trials.profiles().filter(agrees).any(|profile| {
+            let mut defined = reached().filter(|&state| values[state].is_some());
+            defined.all(|state| *trials.assured(player, profile, state) == bounds[state][0])
+        })
     };
     for state in reached().filter(|&state| values[state].is_some()) {
         let Some(player) = table.0[state].player else {
@@ -123,11 +126,8 @@ fn check(table: &Table) {
             continue;
         };
         check_ranking(table, &game, state, &values);
-        assert!(
-            !is_whole || is_optimal(player, &profile),
-            "{player:?} loses value"
-        );
-        for earlier in (0..profile[state]).filter(|_| is_whole) {
+        assert!(is_optimal(player, &profile), "{player:?} loses value");
+        for earlier in 0..profile[state] {
             let mut other = profile.clone();
             other[state] = earlier;
             assert!(
@@ -180,6 +180,39 @@ fn check_endings(table: &Table, game: &Solution<usize, usize>, profile: &[usize]
     assert_eq!(endings.probability(&Ending::Endless), endless);
 }
 
+/// Games in which nearly all moves are equal, and few lead to the one end.
+fn mazes() -> impl Strategy<Value = Table> {
+    let action = prop_oneof![3 => Just(1), 1 => Just(2)]
+        .prop_flat_map(|count| prop::collection::vec(0..6usize, count))
+        .prop_map(|targets| Move {
+            gain: 0.into(),
+            targets,
+        });
+    let state = (prop::bool::weighted(0.8), prop::collection::vec(action, 2));
+    (prop::collection::vec(state, 5), any::<bool>()).prop_map(|(states, is_gain)| {
+        let playing = states.into_iter().map(|(is_keen, moves)| State {
+            player: Some(if is_keen == is_gain {
+                Player::Maximizer
+            } else {
+                Player::Minimizer
+            }),
+            moves,
+        });
+        let payoff = Move {
+            gain: if is_gain { 1 } else { -1 }.into(),
+            targets: Vec::new(),
+        };
+        Table(
+            playing
+                .chain([State {
+                    player: None,
+                    moves: vec![payoff],
+                }])
+                .collect(),
+        )
+    })
+}
+
 fn no_gains() -> BoxedStrategy<Fraction> {
     numbers(0, &[0])
 }
@@ -193,6 +226,11 @@ proptest! {
 
     #[test]
     fn games_that_stall(table in tables(1..=4, 2, no_gains(), payoffs())) {
+        check(&table);
+    }
+
+    #[test]
+    fn games_full_of_ties(table in mazes()) {
         check(&table);
     }
 

@@ -25,7 +25,6 @@ def pig(goal: int) -> str:
 
 
 def race(last: int) -> str:
-    """Each move is written out, which Storm builds faster than a formula of jumps."""
     jumps = {block + 7: block - 45 for block in range(100, last, 100)}
     for block in range(0, last, 100):
         jumps |= {block + start: block + end for start, end in zip(STARTS, ENDS)}
@@ -45,9 +44,8 @@ def race(last: int) -> str:
 
 
 def fewest_turns(program: Any, question: Any) -> Any:
-    options = stormpy.BuilderOptions([question[0].raw_formula])
-    model = stormpy.build_sparse_exact_model_with_options(program, options)
-    return stormpy.model_checking(model, question[0]).at(model.initial_states[0])
+    model = stormpy.build_model[stormpy.Rational](program, question)
+    return stormpy.model_checking(model, question[0])[model.initial_states[0]].value
 
 
 if __name__ == "__main__":
