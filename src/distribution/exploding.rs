@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::{Distribution, Marks, Polynomial, Series};
+use super::{Distribution, MarkedRolls, Marks, Polynomial};
 use crate::kernel::Weights;
 use crate::limits::{Held, budget, cost, prices};
 use crate::num::{checked_power, power_bits, width_for, width_of};
@@ -34,14 +34,18 @@ impl<T: Ord + Clone> ExplodingDie<T> {
     }
 
     /// The same die, with the faces of its first and extra rolls changed.
-    pub(crate) fn map<U: Ord>(
+    pub(crate) fn map<U: Ord + Clone>(
         &self,
         first: impl Fn(&T) -> Result<U>,
         extra: impl Fn(&T) -> Result<U>,
     ) -> Result<ExplodingDie<U>> {
+        let first = self.first.map_within(|it| Ok((first(&it.0)?, it.1)))?;
         Ok(ExplodingDie {
-            first: self.first.map_within(|it| Ok((first(&it.0)?, it.1)))?,
-            extra: self.extra.map_within(|it| Ok((extra(&it.0)?, it.1)))?,
+            extra: match self.depth {
+                0 => first.clone(),
+                _ => self.extra.map_within(|it| Ok((extra(&it.0)?, it.1)))?,
+            },
+            first,
             depth: self.depth,
             is_uncut: self.is_uncut,
         })
@@ -79,9 +83,9 @@ impl<T: Ord + Clone> ExplodingDie<T> {
         let width = width_for(power_bits(self.extra.total(), depth));
         Distribution::<i64>::check_size(fewest_outcomes, width)?;
         budget::check_steps(cost!(depth, fewest_outcomes, width) / 4)?;
-        let mut series = self.series(|face| ([0, 0], score(face)), [0, 0])?;
+        let mut series = self.series(|face| ([0, 0], score(face).into()), [0, 0])?;
         let scores = series.0.remove(&[0, 0]).expect("some roll is not cut off");
-        scores.into_distribution()
+        scores.into_distribution(0, 1)
     }
 
     /// Counts its rolls by the marks and scores that `term` gives their dice, up to `most` marks.
@@ -89,24 +93,39 @@ impl<T: Ord + Clone> ExplodingDie<T> {
     /// With S and E for the faces that stand and that explode, and b for their whole weight, a die
     /// with k extra rolls left is P(k) = S·b^k + E·P(k - 1). P(-1) is 1, or 0 to leave out the
     /// rolls that the depth stops.
-    pub(crate) fn series(&self, term: impl Fn(&T) -> (Marks, i64), most: Marks) -> Result<Series> {
+    pub(crate) fn series(
+        &self,
+        term: impl Fn(&T) -> (Marks, i128),
+        most: Marks,
+    ) -> Result<MarkedRolls> {
         let parts = |roll: &Distribution<(T, bool)>| {
-            let part = |explodes| Series::of(roll, |it| (it.1 == explodes).then(|| term(&it.0)));
+            let part =
+                |explodes| MarkedRolls::of(roll, |it| (it.1 == explodes).then(|| term(&it.0)));
             Ok([part(false)?, part(true)?])
         };
         let depth = self.extra_rolls();
+        if depth == 0 {
+            return MarkedRolls::of(&self.first, |it| {
+                (!(it.1 && self.is_uncut)).then(|| term(&it.0))
+            });
+        }
         budget::check_steps(cost!(
             depth,
             width_for(power_bits(self.extra.total(), depth))
         ))?;
         let mut unrolled = Polynomial::constant(BigUint::one())?;
-        let mut rest = Series::unmarked(unrolled.scaled(&(!self.is_uncut).into())?);
+        let mut rest = MarkedRolls::unmarked(unrolled.scaled(&(!self.is_uncut).into())?);
         for (roll, times) in [(&self.extra, depth), (&self.first, 1)] {
             let [stands, explodes] = parts(roll)?;
             for _ in 0..times {
-                let (mut sum, both) = (Series::default(), most[0] + most[1]);
+                let (mut sum, both) = (MarkedRolls::default(), most[0] + most[1]);
                 sum.add_product(&explodes, &rest, most, both)?;
-                sum.add_product(&stands, &Series::unmarked(unrolled.clone()), most, both)?;
+                sum.add_product(
+                    &stands,
+                    &MarkedRolls::unmarked(unrolled.clone()),
+                    most,
+                    both,
+                )?;
                 (rest, unrolled) = (sum, unrolled.scaled(roll.total())?);
             }
         }

@@ -51,10 +51,10 @@ pub use die::{Die, d};
 pub(crate) use exploding::ExplodingDie;
 pub use iter::Iter;
 pub(crate) use mixer::Mixer;
-pub(crate) use polynomial::Polynomial;
+pub(crate) use polynomial::{Polynomial, SignedSum};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
-pub(crate) use series::{Marks, Series};
+pub(crate) use series::{MarkedRolls, Marks};
 pub(crate) use tally::Tally;
 
 /// The exact odds of every outcome of a roll.

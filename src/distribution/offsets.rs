@@ -112,7 +112,6 @@ impl Offsets {
             ))?;
             return (1..count).try_fold(self.clone(), |sum, _| sum.plus(self));
         }
-        budget::check_steps(dense_steps)?;
         let weights = kernel::power(&*self.dense(stride)?, count)?;
         let total = checked_power(self.total(), count)?;
         Offsets::from_dense(weights, stride, total)

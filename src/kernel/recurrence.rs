@@ -1,11 +1,112 @@
 //! The inner loop of the linear recurrences: a combination of rows, divided exactly by a word.
 
+use super::Weights;
+use crate::Result;
+use crate::limits::{List, budget, prices};
+use crate::num::limbs;
+
 /// The absolute values of a combination's coefficients must add up to less than this, so that a
 /// column of products and its carry fit an `i128`.
 pub(super) const COEFFICIENT_LIMIT: u64 = 1 << 62;
 
 /// A coefficient, and where its row starts in the source.
 pub(super) type Multiple = (i64, usize);
+
+/// A table whose rows are combinations of each other. It works on, and charges for, only the limbs
+/// in use.
+pub(super) struct Rows {
+    table: Weights,
+    lengths: List<usize>,
+    /// The combination so far, and its longest row.
+    terms: Vec<Multiple>,
+    longest: usize,
+    result: Vec<u64>,
+}
+
+impl Rows {
+    pub(super) fn new(len: u64, width: usize) -> Result<Rows> {
+        Ok(Rows {
+            table: Weights::scratch(len, width)?,
+            lengths: List::filled(0, len)?,
+            terms: Vec::new(),
+            longest: 0,
+            result: vec![0; width],
+        })
+    }
+
+    /// Writes a number with no leading zeros over a row that holds zero.
+    #[inline]
+    pub(super) fn set(&mut self, index: usize, number: &[u64]) -> Result<()> {
+        self.table.row_mut(index)[..number.len()].copy_from_slice(number);
+        self.lengths[index] = number.len();
+        budget::spend(number.len() as u64 / 2 + 4)
+    }
+
+    /// Adds a multiple of a row to the combination.
+    #[inline]
+    pub(super) fn take(&mut self, factor: i64, index: usize) {
+        if self.lengths[index] > 0 {
+            self.terms.push((factor, index * self.table.width()));
+            self.longest = self.longest.max(self.lengths[index]);
+        }
+    }
+
+    /// Ends the combination, and writes it over a row, divided exactly.
+    #[inline]
+    pub(super) fn divide_into(&mut self, index: usize, divisor: u64) -> Result<()> {
+        let len = self.divide(divisor)?;
+        self.store(index, len);
+        Ok(())
+    }
+
+    /// [`Self::divide_into`] for a combination that may be negative, in a table with a limb to
+    /// spare. It writes the absolute value and returns the sign.
+    pub(super) fn divide_signed_into(&mut self, index: usize, divisor: u64) -> Result<i64> {
+        let len = self.divide(divisor)?;
+        let is_negative = self.result[len - 1] >> 63 == 1;
+        if is_negative {
+            self.result[..len]
+                .iter_mut()
+                .for_each(|limb| *limb = !*limb);
+            limbs::add(&mut self.result[..len], &[1]);
+        }
+        self.store(index, len);
+        Ok(if is_negative { -1 } else { 1 })
+    }
+
+    /// The first `len` rows.
+    pub(super) fn into_weights(mut self, len: usize) -> Weights {
+        self.table.truncate(len);
+        self.table
+    }
+
+    #[inline]
+    fn divide(&mut self, divisor: u64) -> Result<usize> {
+        // The coefficients add up to less than a limb.
+        let len = self.result.len().min(self.longest + 1);
+        budget::spend(prices::combination(self.terms.len(), len))?;
+        combine(
+            &mut self.result[..len],
+            self.table.limbs_mut(),
+            &self.terms,
+            divisor,
+        );
+        self.terms.clear();
+        self.longest = 0;
+        Ok(len)
+    }
+
+    #[inline]
+    fn store(&mut self, index: usize, len: usize) {
+        let (number, row) = (
+            limbs::trimmed(&self.result[..len]),
+            self.table.row_mut(index),
+        );
+        row[..number.len()].copy_from_slice(number);
+        let before = std::mem::replace(&mut self.lengths[index], number.len());
+        row[number.len()..before.max(number.len())].fill(0);
+    }
+}
 
 /// Sets `result` to Σ coefficient · row / `divisor`, where each row is `result.len()` limbs of
 /// `source`. The quotient must be a natural number that fits `result`.
@@ -22,7 +123,7 @@ pub(super) fn combine(result: &mut [u64], source: &[u64], terms: &[Multiple], di
             }
         };
     }
-    unrolled!(1 2 3 4 5 6 7 8)
+    unrolled!(1 2 3 4 5 6 7 8 9 10 11 12)
 }
 
 #[inline]
@@ -99,7 +200,7 @@ mod tests {
 
     use super::*;
     use crate::num::testing::{limb, seeded};
-    use crate::num::{limbs, width_of};
+    use crate::num::width_of;
 
     const WIDTH: usize = 4;
 

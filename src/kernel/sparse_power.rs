@@ -103,7 +103,7 @@ impl SparseProduct {
         let (first, later) = (self.terms[0], &self.terms[1..]);
         let mut cursors = List::filled(0, later.len() as u64)?;
         let mut combination = Vec::with_capacity(later.len());
-        let steps_per_row = prices::combination(self.len(), width);
+        let steps_per_row = prices::combination(self.len() as usize, width);
         let mut k = later.first().map_or(u64::MAX, |term| term.exponent);
         while k <= self.degree {
             budget::spend(steps_per_row)?;

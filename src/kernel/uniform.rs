@@ -59,7 +59,7 @@ fn shape_of(kinds: &[UniformDice]) -> Shape {
 }
 
 fn recurrence_steps(shape: Shape, kinds: usize) -> u64 {
-    let per_row = prices::combination(2 * (kinds as u64 + 1), width_for(shape.bits));
+    let per_row = prices::combination(2 * (kinds + 1), width_for(shape.bits));
     cost!(shape.len.div_ceil(2), per_row)
 }
 

@@ -41,6 +41,15 @@ impl Weights {
         Ok(Weights::zeros(len as usize, width))
     }
 
+    /// [`Self::zeros_within`] for one of many passing tables, which reuse each other's pages
+    /// unless they are huge.
+    pub(crate) fn scratch(len: u64, width: usize) -> Result<Weights> {
+        let bytes = cost!(len, width, 8);
+        budget::check_memory(bytes)?;
+        budget::spend(prices::reused_memory(bytes))?;
+        Ok(Weights::zeros(len as usize, width))
+    }
+
     pub(super) fn from_limbs(limbs: Vec<u64>, width: usize) -> Weights {
         debug_assert!(limbs.len().is_multiple_of(width));
         Weights {
@@ -73,11 +82,6 @@ impl Weights {
             mirrored: true,
             ..self
         }
-    }
-
-    /// Whether only half is stored, so that it cannot be written to.
-    pub(crate) fn is_mirrored(&self) -> bool {
-        self.mirrored
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -258,6 +262,13 @@ impl Weights {
             limbs::add(sums.row_mut(labels.len() - 1), self.row(index));
         }
         (labels, sums)
+    }
+
+    /// Keeps the first `len` rows.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        debug_assert!(!self.mirrored && len <= self.len);
+        self.limbs.truncate(len * self.width);
+        self.len = len;
     }
 
     /// Drops the rows that are zero, in place.

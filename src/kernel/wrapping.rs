@@ -1,6 +1,10 @@
 //! Arithmetic on rows that wraps round, for sums whose partial results may be negative.
 
+use std::ops::Range;
+
 use super::Weights;
+use crate::Result;
+use crate::limits::{budget, cost};
 use crate::num::{Weight, limbs};
 
 impl Weights {
@@ -12,25 +16,39 @@ impl Weights {
         a: Weight<'_>,
         b: Weight<'_>,
     ) {
-        // In two's complement, x - y = !(!x + y).
-        let flip = |limb: u64| if NEGATED { !limb } else { limb };
-        let (sum, a) = (self.row_mut(index), limbs::trimmed(a.limbs()));
-        for (shift, &word) in limbs::trimmed(b.limbs()).iter().enumerate().take(sum.len()) {
-            let sum = &mut sum[shift..];
-            let (low, high) = sum.split_at_mut(a.len().min(sum.len()));
-            let mut carry = 0;
-            for (limb, &other) in low.iter_mut().zip(a) {
-                let wide = u128::from(other) * u128::from(word) + u128::from(flip(*limb)) + carry;
-                (*limb, carry) = (flip(wide as u64), wide >> 64);
+        add_product::<NEGATED>(
+            self.row_mut(index),
+            limbs::trimmed(a.limbs()),
+            limbs::trimmed(b.limbs()),
+        );
+    }
+
+    /// [`Self::wrapping_add_product`] of some `rows` of `other`, to the rows from `first` on.
+    pub(crate) fn wrapping_add_rows<const NEGATED: bool>(
+        &mut self,
+        first: usize,
+        other: &Weights,
+        rows: Range<usize>,
+        factor: Weight<'_>,
+    ) -> Result<()> {
+        if let (1, Some(word)) = (self.width(), factor.to_word()) {
+            budget::spend(rows.len() as u64)?;
+            let word = if NEGATED { word.wrapping_neg() } else { word };
+            for (sum, row) in self.limbs_mut()[first..].iter_mut().zip(rows) {
+                *sum = sum.wrapping_add(other.row(row)[0].wrapping_mul(word));
             }
-            for limb in high {
-                if carry == 0 {
-                    break;
-                }
-                let wide = u128::from(flip(*limb)) + carry;
-                (*limb, carry) = (flip(wide as u64), wide >> 64);
-            }
+            return Ok(());
         }
+        let (width, factor) = (self.width(), limbs::trimmed(factor.limbs()));
+        for (sum, row) in self.limbs_mut()[first * width..]
+            .chunks_exact_mut(width)
+            .zip(rows)
+        {
+            let row = limbs::trimmed(other.row(row));
+            budget::spend(cost!(row.len() + 1, factor.len()) + 6)?;
+            add_product::<NEGATED>(sum, row, factor);
+        }
+        Ok(())
     }
 
     /// Divides by 1 - x^`step`, which is a running sum, dropping what passes the end of a row.
@@ -42,6 +60,37 @@ impl Weights {
             for (limb, &other) in row.iter_mut().zip(previous) {
                 let wide = u128::from(*limb) + u128::from(other) + carry;
                 (*limb, carry) = (wide as u64, wide >> 64);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_product<const NEGATED: bool>(sum: &mut [u64], a: &[u64], b: &[u64]) {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let combined = |limb: u64, other: u64| match NEGATED {
+        true => limb.overflowing_sub(other),
+        false => limb.overflowing_add(other),
+    };
+    for (shift, &word) in short.iter().enumerate().take(sum.len()) {
+        let sum = &mut sum[shift..];
+        let (low, high) = sum.split_at_mut(long.len().min(sum.len()));
+        let mut carry = 0;
+        for (limb, &other) in low.iter_mut().zip(long) {
+            // The carry joins last, so that the limbs wait for each other as little as they can.
+            let product = u128::from(other) * u128::from(word);
+            let (partial, first) = combined(*limb, product as u64);
+            let (whole, second) = combined(partial, carry);
+            (*limb, carry) = (
+                whole,
+                (product >> 64) as u64 + u64::from(first) + u64::from(second),
+            );
+        }
+        for limb in high {
+            let (whole, overflowed) = combined(*limb, carry);
+            (*limb, carry) = (whole, overflowed.into());
+            if !overflowed {
+                break;
             }
         }
     }

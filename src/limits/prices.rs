@@ -26,6 +26,15 @@ pub(crate) fn fresh_memory(bytes: u64) -> u64 {
     bytes / 2
 }
 
+/// Clearing memory that the allocator has had before. Huge blocks go back to the system.
+pub(crate) fn reused_memory(bytes: u64) -> u64 {
+    if bytes < 32 << 20 {
+        bytes / 32
+    } else {
+        bytes / 4
+    }
+}
+
 /// Adding the product of two numbers to a third.
 pub(crate) fn product(a_width: usize, b_width: usize) -> u64 {
     cost!(a_width.saturating_add(1), b_width)
@@ -81,6 +90,6 @@ pub(crate) fn natural_bytes(width: usize) -> u64 {
 }
 
 /// One row of a recurrence: multiples of `terms` rows, added up and divided by a word.
-pub(crate) fn combination(terms: u64, width: usize) -> u64 {
-    cost!(width, terms + 3).saturating_add(3 * terms)
+pub(crate) fn combination(terms: usize, width: usize) -> u64 {
+    (cost!(width, terms + 5) / 2).saturating_add(2 * terms as u64 + 12)
 }

@@ -46,6 +46,31 @@ pub(crate) struct Explosion {
 }
 
 impl Selection {
+    /// `self` and then `next` as one selection of neighbouring places, if there is one for any
+    /// number of dice.
+    pub(crate) fn then(self, next: Selection) -> Option<Selection> {
+        use Selection::{All, Drop, Ends, Highest, Lowest};
+        match (self, next) {
+            (_, Ends { lowest: 0, highest }) => self.then(Highest(highest)),
+            (_, Ends { lowest, highest: 0 }) => self.then(Lowest(lowest)),
+            (Ends { .. }, _) | (_, Ends { .. }) => None,
+            (All, only) | (only, All) => Some(only),
+            (Highest(a), Highest(b)) => Some(Highest(a.min(b))),
+            (Lowest(a), Lowest(b)) => Some(Lowest(a.min(b))),
+            (
+                Drop {
+                    highest: a,
+                    lowest: b,
+                },
+                Drop { highest, lowest },
+            ) => Some(Drop {
+                highest: highest.saturating_add(a),
+                lowest: lowest.saturating_add(b),
+            }),
+            _ => None,
+        }
+    }
+
     /// How many of `dice` dice are kept.
     pub(crate) fn kept(self, dice: u64) -> u64 {
         match self {

@@ -21,16 +21,15 @@
 
 use num_bigint::BigUint;
 
-use super::Grid;
 use crate::kernel::{Natural, Weights, binomials, with_natural};
 use crate::limits::{budget, cost, prices};
 use crate::num::{checked_power, power_bits, width_for};
-use crate::pool::Kept;
+use crate::pool::grid::Grid;
 use crate::{Distribution, Result};
 
 /// The sum of the largest or the smallest values of dice that show each point of `grid` alike.
-pub(super) fn sum(grid: &Grid, kept: &Kept, keeps_largest: bool) -> Result<Distribution> {
-    let (sides, dice, kept) = (grid.span + 1, kept.dice(), kept.len());
+pub(super) fn sum(grid: &Grid, dice: u64, kept: u64, keeps_largest: bool) -> Result<Distribution> {
+    let sides = grid.span + 1;
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
     // The sums, their mirror image, and four numbers for each face.
@@ -58,7 +57,7 @@ pub(super) fn sum(grid: &Grid, kept: &Kept, keeps_largest: bool) -> Result<Distr
     ))
 }
 
-fn steps(sides: u64, dice: u64, kept: u64, width: usize) -> u64 {
+pub(super) fn steps(sides: u64, dice: u64, kept: u64, width: usize) -> u64 {
     let width = width as u64;
     let per_number = if width > 2 { 60 } else { 8 };
     // C(n, j) is at most 2^n and n^k, and G(t, n - j) is at most s^n and (n·s)^d.

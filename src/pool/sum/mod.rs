@@ -1,22 +1,40 @@
 //! Sums and counts of the kept dice.
 
+mod alike;
+mod cards;
 mod fair;
+mod levels;
 mod marks;
+mod plan;
+#[cfg(test)]
+mod tests;
 
-use marks::sum_of_exploding;
-
-use super::grid::Grid;
-use super::{Batch, Kept, Order, Pool, Source};
-use crate::limits::{Held, budget, cost};
+use super::{Batch, Pool, Source};
+use crate::distribution::ExplodingDie;
+use crate::limits::{List, budget};
+use crate::num::Weight;
 use crate::rules::Selection;
 use crate::{Distribution, Result};
+use plan::Plan;
 
 impl Pool {
     /// The sum of the kept dice. No dice sum to 0. See [`Pool`] for an example.
     ///
-    /// Keeping every die costs the same as [`Distribution::sum_all`]. The k highest or lowest of
-    /// any number of like fair dice, with f evenly spaced faces, take O(f·k²). Any other pool
-    /// takes one operation for each branch of the [walk](Pool#cost) and each partial sum.
+    /// The method is chosen by its predicted cost. With f faces, and up to s sums:
+    ///
+    /// | Kept | Operations |
+    /// |---|---|
+    /// | every die | as [`Distribution::sum_all`] |
+    /// | all but d at one end | O(f·d·s), however many dice |
+    /// | all but d and e at the two ends | O(f²·d·e·s) |
+    /// | the k highest or lowest of like dice | O(f·k·s), or O(k·s) if they are fair |
+    /// | the k highest or lowest of n unlike dice | O(f·n·k·s) |
+    /// | one die, such as the median of n | O(f·n) for like dice |
+    /// | all k cards of a deal from a few runs of values | O(k·s) |
+    /// | anything else | one for each branch of the [walk](Pool#cost) and each partial sum |
+    ///
+    /// A die whose weights have no pattern, as those of rerolls and explosions do, costs up to f
+    /// times more.
     ///
     /// # Errors
     ///
@@ -75,81 +93,72 @@ impl<T: Ord + Clone> Pool<T> {
     }
 
     pub(crate) fn sum_by_within(&self, value: impl Fn(&T) -> i64) -> Result<Distribution> {
-        if !self.operators.is_empty() {
-            return self.sum_by_walk(&value);
-        }
+        let sum = match self.operators.is_empty() {
+            true => self.sum_without_walk(&value)?,
+            false => None,
+        };
+        sum.map_or_else(|| self.sum_by_walk(&value), Ok)
+    }
+
+    /// `None` if the walk is the only method, or the cheapest.
+    fn sum_without_walk(&self, value: &dyn Fn(&T) -> i64) -> Result<Option<Distribution>> {
         if !self.is_plain() && !self.selections.is_empty() {
-            return match (&self.batches[..], &self.selections[..]) {
-                (
-                    [
-                        Batch {
-                            source: Source::Exploding(die),
-                            count,
-                        },
-                    ],
-                    &[selection],
-                ) if !matches!(selection, Selection::Ends { .. }) => {
-                    sum_of_exploding(die, *count, selection, value)
-                }
-                _ => self.sum_by_walk(&value),
+            let die = |batch: &Batch<T>| match &batch.source {
+                Source::Die(die) => Some((ExplodingDie::new(die, 0, |_| false), batch.count)),
+                Source::Exploding(die) => Some((ExplodingDie::clone(die), batch.count)),
+                Source::Deck(_) => None,
             };
+            let dice = self.rolled().map(die).collect::<Option<Vec<_>>>();
+            let selection =
+                (self.selections.iter()).try_fold(Selection::All, |all, &it| all.then(it));
+            let sum = |(dice, it): (Vec<_>, _)| plan::sum_with_exploding(&dice, it, value);
+            return dice.zip(selection).map(sum).transpose();
         }
         let kept = self.kept()?;
         if kept.len() == 0 {
-            return Ok(Distribution::constant(0));
+            return Ok(Some(Distribution::constant(0)));
         }
-        if !kept.is_all() {
-            return self.sum_of_kept(value, &kept);
+        if kept.is_all() {
+            return self.sum_of_all(value).map(Some);
         }
-        // The order of the faces does not matter now, so those of equal value can merge.
-        let batches = self.rolled().map(|batch| batch.valued(&value));
-        let batches = batches.collect::<Result<Vec<_>>>()?;
-        let dice = batches
-            .iter()
-            .map(|batch| Some((batch.die()?, batch.count)));
-        if let Some(dice) = dice.collect::<Option<Vec<_>>>() {
-            let terms = dice.into_iter().map(|(die, count)| (die.clone(), count));
-            return Distribution::sum_all_within(terms);
-        }
-        let dealt = Pool {
-            batches,
-            selections: Vec::new(),
-            operators: Vec::new(),
-            limits: self.limits,
+        let dice = self.rolled().map(|batch| Some((batch.die()?, batch.count)));
+        let Some(dice) = dice
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| kept.runs() == 1)
+        else {
+            return Ok(None);
         };
-        dealt.sum_of_kept(|&value| value, &kept)
+        let dropped = [kept.dice() - kept.reach(), kept.reach() - kept.len()];
+        Plan::new(&dice, dropped, value)?.run()
     }
 
-    /// At least one die is kept.
-    fn sum_of_kept(&self, value: impl Fn(&T) -> i64, kept: &Kept) -> Result<Distribution> {
-        let faces = Pool::faces_of(&[self])?;
-        budget::spend(cost!(faces.len(), 20))?;
-        let values: Vec<_> = faces.iter().map(|&face| value(face)).collect();
-        let _held = Held::new(cost!(faces.len(), 16))?;
-        self.sum_of_values(&faces, &values, kept)
-    }
-
-    /// Picks the method. `values` has one entry for each of the `faces`.
-    fn sum_of_values(&self, faces: &[&T], values: &[i64], kept: &Kept) -> Result<Distribution> {
-        let grid = Grid::of(values);
-        if grid.span == 0 {
-            return grid.outcome(kept.len(), 0).map(Distribution::constant);
+    /// The order of the faces does not matter here, so those of equal value merge.
+    fn sum_of_all(&self, value: &dyn Fn(&T) -> i64) -> Result<Distribution> {
+        let mut terms = Vec::new();
+        for batch in self.rolled() {
+            let batch = batch.valued(value)?;
+            let deck = match batch.source {
+                Source::Deck(deck) => deck,
+                _ => {
+                    terms.extend(batch.die().map(|die| (die.clone(), batch.count)));
+                    continue;
+                }
+            };
+            let copies = deck.copies.iter().flat_map(Weight::to_word);
+            let cards = List::collect(deck.cards.iter().copied().zip(copies))?;
+            let walk =
+                || Pool::of(Source::Deck(deck.clone()), batch.count as u32).sum_by_walk(&|&it| it);
+            match cards::sum(&cards, batch.count).and_then(|sum| sum.map_or_else(walk, Ok)) {
+                // The cards alone may overflow although no whole sum does.
+                Err(error) if error.is_overflow() && self.batches.len() > 1 => {
+                    return self.sum_by_walk(value);
+                }
+                sum => terms.push((sum?, 1)),
+            }
         }
-        let is_fair = self
-            .fair_die()
-            .is_some_and(|die| die.support().len() == faces.len());
-        let is_at_start = |order: &Order| kept.in_order(*order).reach() == kept.len();
-        let end = [Order::Descending, Order::Ascending]
-            .into_iter()
-            .find(is_at_start);
-        if let Some(end) = end.filter(|_| is_fair)
-            && let Some(slope) = grid.slope(values)
-        {
-            // The largest values are kept if they rise with the faces and the highest faces are
-            // kept, or if both are reversed.
-            return fair::sum(&grid, kept, slope != end);
+        match terms[..] {
+            [(_, 1)] => Ok(terms.swap_remove(0).0),
+            _ => Distribution::sum_all_within(terms),
         }
-
-        self.sum_by_walk(&|face| values[faces.partition_point(|&other| other < face)])
     }
 }

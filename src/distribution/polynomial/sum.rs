@@ -1,0 +1,139 @@
+//! Adding and subtracting many polynomials in one table.
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::{Polynomial, Terms};
+use crate::Result;
+use crate::distribution::Tally;
+use crate::kernel::Weights;
+use crate::limits::{budget, cost, prices, total_cost};
+use crate::num::{Accumulator, Weight, width_of};
+
+/// Every exponent gets a row while there is a term for one in this many.
+const SPARSEST_DENSE: u64 = 4;
+
+/// A polynomial being built. On the way its weights may be negative or too long, and its exponents
+/// out of range, so long as all that cancels in the end.
+pub(crate) struct SignedSum {
+    lowest: i128,
+    span: i128,
+    table: Table,
+}
+
+enum Table {
+    /// Arithmetic on the rows wraps round.
+    Dense(Weights),
+    /// What is added, and what is taken away.
+    Sparse(Box<[Tally<i128>; 2]>),
+}
+
+impl SignedSum {
+    /// Zero, with room for up to `terms` exponents between the ends, and weights up to `total`.
+    pub(crate) fn new([lowest, highest]: [i128; 2], terms: u64, total: &BigUint) -> Result<Self> {
+        let span = highest - lowest;
+        let table = match cost!(span) {
+            span if span / SPARSEST_DENSE < terms => {
+                Table::Dense(Weights::scratch(span.saturating_add(1), width_of(total))?)
+            }
+            _ => Table::Sparse(Box::new([(); 2].map(|()| Tally::new(&(total << 64))))),
+        };
+        Ok(SignedSum {
+            lowest,
+            span,
+            table,
+        })
+    }
+
+    /// Σ `added` - Σ `taken`, with room for their own terms and `more`.
+    pub(super) fn of(added: &[Polynomial], taken: &[Polynomial], more: u64) -> Result<Self> {
+        let parts = added.iter().chain(taken).filter(|part| !part.is_zero());
+        let lowest = parts.clone().map(|part| part.lowest).min();
+        let highest = parts.clone().map(|it| it.lowest + it.terms.span()).max();
+        let terms = total_cost(parts.map(|part| part.len() as u64).chain([more]));
+        let ends = [lowest, highest].map(Option::unwrap_or_default);
+        let mut sum = Self::new(ends, terms, &added.iter().map(Polynomial::total).sum())?;
+        added.iter().try_for_each(|part| sum.add(part, false))?;
+        taken.iter().try_for_each(|part| sum.add(part, true))?;
+        Ok(sum)
+    }
+
+    pub(crate) fn add(&mut self, part: &Polynomial, is_negated: bool) -> Result<()> {
+        budget::spend(2 * prices::ALLOCATION)?;
+        let scale = Accumulator::from(&part.scale);
+        match is_negated {
+            _ if part.is_zero() => Ok(()),
+            true => self.add_terms::<true>(part.lowest, &part.terms, scale.weight()),
+            false => self.add_terms::<false>(part.lowest, &part.terms, scale.weight()),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<Polynomial> {
+        Polynomial::of(self.lowest, BigUint::one(), self.into_terms()?)
+    }
+
+    pub(super) fn add_terms<const NEGATED: bool>(
+        &mut self,
+        lowest: i128,
+        terms: &Terms,
+        factor: Weight<'_>,
+    ) -> Result<()> {
+        let (Table::Dense(sums), None) = (&mut self.table, &terms.offsets) else {
+            let add = |(offset, it)| self.add_product::<NEGATED>(lowest + offset, it, factor);
+            return terms.iter().try_for_each(add);
+        };
+        let shift = lowest - self.lowest;
+        let row = |offset: i128| (offset - shift).clamp(0, terms.weights.len() as i128) as usize;
+        let first = shift.clamp(0, self.span) as usize;
+        sums.wrapping_add_rows::<NEGATED>(first, &terms.weights, row(0)..row(self.span + 1), factor)
+    }
+
+    pub(super) fn add_product<const NEGATED: bool>(
+        &mut self,
+        exponent: i128,
+        a: Weight<'_>,
+        b: Weight<'_>,
+    ) -> Result<()> {
+        let offset = exponent - self.lowest;
+        match &mut self.table {
+            _ if !(0..=self.span).contains(&offset) || a.is_zero() => Ok(()),
+            Table::Sparse(sides) => sides[usize::from(NEGATED)].add_product(offset, a, b),
+            Table::Dense(sums) => {
+                sums.wrapping_add_product::<NEGATED>(offset as usize, a, b);
+                budget::spend(prices::product(a.width(), b.width()) + prices::ITEM)
+            }
+        }
+    }
+
+    pub(super) fn into_terms(self) -> Result<Terms> {
+        let (offsets, weights) = match self.table {
+            Table::Dense(weights) => (None, weights),
+            Table::Sparse(sides) => {
+                let [mut added, taken] = *sides;
+                added.add_product(0, Weight::ZERO, Weight::ZERO)?;
+                let ((offsets, mut weights), taken) = (added.into_table()?, taken.into_table()?);
+                for (offset, weight) in taken.0.iter().zip(taken.1.iter()) {
+                    let row = offsets.partition_point(|it| it < offset);
+                    weights.wrapping_add_product::<true>(row, weight, Weight::ONE);
+                }
+                (Some(offsets.into()), weights)
+            }
+        };
+        budget::spend(weights.bytes() / 12)?;
+        let total = weights.total();
+        Ok(Terms::new(offsets, weights, total))
+    }
+}
+
+impl Polynomial {
+    /// (Σ `added` - Σ `taken`) / (1 - x^`step`), which must be a polynomial of natural weights.
+    pub(crate) fn over_one_minus_x(added: &[Self], taken: &[Self], step: usize) -> Result<Self> {
+        let mut sum = SignedSum::of(added, taken, u64::MAX)?;
+        if let Table::Dense(weights) = &mut sum.table {
+            budget::spend(cost!(weights.len(), weights.width() + 3))?;
+            weights.divide_by_one_minus_x(step);
+            weights.truncate(weights.len() - step);
+        }
+        sum.finish()
+    }
+}
