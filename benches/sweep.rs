@@ -14,7 +14,6 @@ const MIXTURES: [&[u32]; 2] = [&[6, 8], &[4, 6, 12, 20]];
 const ROLLS: u32 = 10;
 
 const WORST: usize = 12;
-const LARGE_ANSWER_BYTES: f64 = 10e6;
 /// Quicker cells say little about rates.
 const MEASURABLE_SECONDS: f64 = 0.005;
 
@@ -153,11 +152,9 @@ fn main() {
             cell.seconds
         });
     }
-    let refused = cells
-        .iter()
-        .filter(|it| it.is_refused && it.bytes < LARGE_ANSWER_BYTES);
+    let refused = cells.iter().filter(|cell| cell.is_refused);
     print(
-        "Refused, with an answer under 10 MB",
+        "Refused, smallest answer first",
         refused,
         usize::MAX,
         |cell| -cell.bytes,

@@ -4,6 +4,7 @@ pub mod chains;
 pub mod decks;
 pub mod design;
 pub mod games;
+pub mod keeps;
 pub mod notation;
 pub mod pool_rules;
 pub mod pools;

@@ -11,6 +11,7 @@ mod workloads;
 mod chains;
 mod design;
 mod games;
+mod keeps;
 mod operations;
 mod pool_rules;
 mod pools;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     sums::compare(&mut table);
     operations::compare(&mut table);
     pools::compare(&mut table);
+    keeps::compare(&mut table);
     pool_rules::compare(&mut table);
     chains::compare(&mut table);
     symbols::compare(&mut table);

@@ -19,6 +19,8 @@ pub(crate) struct SignedSum {
     lowest: i128,
     span: i128,
     table: Table,
+    /// The sum of the weights, if it is known with no pass over them.
+    total: Option<BigUint>,
 }
 
 enum Table {
@@ -42,6 +44,7 @@ impl SignedSum {
             lowest,
             span,
             table,
+            total: None,
         })
     }
 
@@ -52,7 +55,9 @@ impl SignedSum {
         let highest = parts.clone().map(|it| it.lowest + it.terms.span()).max();
         let terms = total_cost(parts.map(|part| part.len() as u64).chain([more]));
         let ends = [lowest, highest].map(Option::unwrap_or_default);
-        let mut sum = Self::new(ends, terms, &added.iter().map(Polynomial::total).sum())?;
+        let total = added.iter().map(Polynomial::total).sum();
+        let mut sum = Self::new(ends, terms, &total)?;
+        sum.total = taken.is_empty().then_some(total);
         added.iter().try_for_each(|part| sum.add(part, false))?;
         taken.iter().try_for_each(|part| sum.add(part, true))?;
         Ok(sum)
@@ -119,8 +124,12 @@ impl SignedSum {
                 (Some(offsets.into()), weights)
             }
         };
-        budget::spend(weights.bytes() / 12)?;
-        let total = weights.total();
+        budget::spend(if self.total.is_some() {
+            0
+        } else {
+            weights.bytes() / 8
+        })?;
+        let total = self.total.unwrap_or_else(|| weights.total());
         Ok(Terms::new(offsets, weights, total))
     }
 }
@@ -129,6 +138,7 @@ impl Polynomial {
     /// (Σ `added` - Σ `taken`) / (1 - x^`step`), which must be a polynomial of natural weights.
     pub(crate) fn over_one_minus_x(added: &[Self], taken: &[Self], step: usize) -> Result<Self> {
         let mut sum = SignedSum::of(added, taken, u64::MAX)?;
+        sum.total = None;
         if let Table::Dense(weights) = &mut sum.table {
             budget::spend(cost!(weights.len(), weights.width() + 3))?;
             weights.divide_by_one_minus_x(step);

@@ -17,7 +17,7 @@ use super::levels::Levels;
 use crate::distribution::{Polynomial, SignedSum};
 use crate::kernel::{Weights, binomials, checked_binomial};
 use crate::limits::{Held, budget, cost, prices};
-use crate::num::{checked_power, width_of};
+use crate::num::{checked_power, gcd, width_of};
 use crate::{Distribution, Result};
 
 /// The sum without the first `near` and the last `far` dice, of dice that never explode.
@@ -67,15 +67,22 @@ impl Alike<'_> {
         let mut after = self.total.clone();
         for (level, at) in self.weights.iter().map(|it| it.to_big()).enumerate() {
             after -= &at;
-            let ways = self.ways(dropped, &at, &after, self.kept)?;
+            // A factor common to the dropped dice stays out of the products, which keeps them short.
+            budget::spend(prices::gcd(width_of(self.total)))?;
+            let common = gcd(&at, &after);
+            let ways = self.ways(dropped, &(at / &common), &(&after / &common), self.kept)?;
+            let mut factor = common.clone();
             let before = self.between(if self.kept > 1 { 0..level } else { 0..0 })?;
             let mut sum = Polynomial::constant(BigUint::ZERO)?;
             for ((ways, choices), here) in ways.into_iter().zip(choices.iter().rev()).zip(1..) {
-                let rest = Polynomial::constant(ways)?.scaled(choices)?;
+                let rest = Polynomial::constant(ways)?
+                    .scaled(choices)?
+                    .scaled(&factor)?;
+                factor *= &common;
                 sum = sum.times(&before)?;
                 sum.add(&rest.shifted(here * self.scores[level]))?;
             }
-            sums.add(&sum, false)?;
+            sums.add(&sum.scaled(&checked_power(&common, dropped)?)?, false)?;
         }
         Ok(())
     }

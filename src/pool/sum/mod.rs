@@ -6,6 +6,7 @@ mod fair;
 mod levels;
 mod marks;
 mod plan;
+mod standing;
 #[cfg(test)]
 mod tests;
 
@@ -29,6 +30,7 @@ impl Pool {
     /// | all but d and e at the two ends | O(f²·d·e·s) |
     /// | the k highest or lowest of like dice | O(f·k·s), or O(k·s) if they are fair |
     /// | the k highest or lowest of n unlike dice | O(f·n·k·s) |
+    /// | the k highest or lowest of like exploding dice | O(f·k·s) for each level of depth |
     /// | one die, such as the median of n | O(f·n) for like dice |
     /// | all k cards of a deal from a few runs of values | O(k·s) |
     /// | anything else | one for each branch of the [walk](Pool#cost) and each partial sum |

@@ -1,6 +1,7 @@
 //! Choosing how to sum neighbouring places of a pool, by predicted cost.
 
 use super::levels::{Levels, Runs};
+use super::standing::Standing;
 use super::{alike, fair, marks};
 use crate::distribution::ExplodingDie;
 use crate::kernel::multiset_count;
@@ -295,10 +296,16 @@ pub(super) fn sum_with_exploding<T: Ord + Clone>(
     let runs = Runs::new(rolls.flat_map(Distribution::support).map(|it| &it.0), score)?;
     let levels = |from_top| Levels::new(dice, &runs, from_top, 0, kept);
     match selection {
-        Selection::Drop { highest, lowest } => marks::drop(
-            &levels(highest <= lowest)?,
-            [highest.min(lowest), highest.max(lowest)],
-        ),
+        Selection::Drop { highest, lowest } => {
+            let (levels, dropped) = (
+                levels(highest <= lowest)?,
+                [highest.min(lowest), highest.max(lowest)],
+            );
+            match Standing::new(&levels, dropped).filter(Standing::is_cheaper) {
+                Some(standing) => standing.sum(),
+                None => marks::drop(&levels, dropped),
+            }
+        }
         _ => marks::keep(&levels(matches!(selection, Selection::Highest(_)))?, 0),
     }
 }

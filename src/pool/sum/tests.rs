@@ -6,7 +6,10 @@ use num_bigint::BigUint;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::levels::{Levels, Runs};
+use super::marks;
 use super::plan::{Method, Plan, sum_with_exploding};
+use super::standing::Standing;
 use crate::distribution::ExplodingDie;
 use crate::num::testing::seeded;
 use crate::rules::Selection;
@@ -137,6 +140,27 @@ proptest! {
         let value = |face: &i64| values[(face + 2) as usize];
         let sum = sum_with_exploding(&dice, selection, value).unwrap();
         prop_assert_eq!(sum, listed(&dice, selection, value));
+    }
+
+    #[test]
+    fn both_ways_to_drop_among_exploding_dice_equal_a_listing(
+        (die, depth, count, on_top) in (die(), 1u32..4, 1u64..4, any::<bool>()),
+        (near, far, from_top) in (prop_oneof![Just(0), 0u64..4], 1u64..6, any::<bool>()),
+        values in values(),
+    ) {
+        let end = *if on_top { die.highest() } else { die.lowest() };
+        let dice = [(ExplodingDie::new(&die, depth, |&face| face == end), count)];
+        let (highest, lowest) = if from_top { (near, far) } else { (far, near) };
+        let selection = Selection::Drop { highest, lowest };
+        let value = |face: &i64| values[(face + 2) as usize];
+        let expected = listed(&dice, selection, value);
+        let runs = Runs::new(die.support().iter(), value).unwrap();
+        let kept = selection.kept(count * u64::from(depth + 1));
+        let levels = Levels::new(&dice, &runs, from_top, 0, kept).unwrap();
+        prop_assert_eq!(&marks::drop(&levels, [near, far]).unwrap(), &expected);
+        if die.support().len() > 1 {
+            prop_assert_eq!(Standing::new(&levels, [near, far]).unwrap().sum().unwrap(), expected);
+        }
     }
 
     #[test]
