@@ -92,6 +92,7 @@ pub mod reroll;
 
 pub mod notation;
 pub mod report;
+pub mod scorecard;
 
 #[cfg(any(doc, doctest))]
 pub mod guide;

@@ -3,8 +3,10 @@
 //! Adding two rolls multiplies their polynomials. Nothing here knows about outcomes. Every
 //! function that can be costly charges a budget before it allocates or works.
 
+mod batches;
 mod convolve;
 mod counting;
+mod expectimax;
 mod multisets;
 mod natural;
 mod pages;
@@ -21,8 +23,10 @@ mod weight_list;
 mod weights;
 mod wrapping;
 
+pub(crate) use batches::{Batches, worker_count};
 pub(crate) use convolve::{convolution_steps, convolve};
 pub(crate) use counting::{binomials, checked_binomial, multiset_count};
+pub(crate) use expectimax::{BestPlay, Endings, Estimates, Expectimax, LANES, Leaves};
 pub(crate) use multisets::Multisets;
 pub(crate) use natural::{Natural, with_natural};
 pub(crate) use power::{power, power_steps};

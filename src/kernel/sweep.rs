@@ -42,6 +42,13 @@ pub(crate) struct Group {
     pub(crate) is_rerollable: Vec<bool>,
 }
 
+impl Group {
+    /// Whether every weight is 1.
+    pub(super) fn is_fair(&self) -> bool {
+        usize::try_from(&self.total) == Ok(self.weights.len())
+    }
+}
+
 /// The keeps of some dice from each group. A keep is one multiset of each group, its *parts*, and
 /// its number has the parts as digits, the first group's lowest.
 pub(crate) struct Region<'a> {
@@ -78,7 +85,7 @@ impl<'a> Region<'a> {
     /// That is the mean times the total weight of the dice that the keep leaves to roll.
     pub(crate) fn average(&self, table: &mut Weights) {
         for axis in &self.axes {
-            let (is_fair, weights) = (axis.is_fair(), &axis.group.weights);
+            let (is_fair, weights) = (axis.group.is_fair(), &axis.group.weights);
             let parts = axis.parts_with_room().rev();
             with_width!(table, |rows, width| {
                 axis.walk(parts, rows, width, |row, mut larger| {
@@ -95,7 +102,7 @@ impl<'a> Region<'a> {
     /// that roll. This is the transpose of [`Self::average`].
     pub(crate) fn spread(&self, table: &mut Weights) {
         for axis in &self.axes {
-            let (is_fair, weights) = (axis.is_fair(), &axis.group.weights);
+            let (is_fair, weights) = (axis.group.is_fair(), &axis.group.weights);
             with_width!(table, |rows, width| {
                 axis.walk(axis.parts_with_room(), rows, width, |row, mut larger| {
                     for face in 0..larger.len() {
@@ -188,11 +195,6 @@ impl Larger<'_> {
 }
 
 impl Axis<'_> {
-    /// Whether every weight is 1.
-    fn is_fair(&self) -> bool {
-        usize::try_from(&self.group.total) == Ok(self.group.weights.len())
-    }
-
     fn parts(&self) -> usize {
         self.group.multisets.of_size(self.dice).end
     }

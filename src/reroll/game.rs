@@ -2,6 +2,7 @@
 
 use super::Policy;
 use super::lattice::Rules;
+use super::payoffs::Payoffs;
 use super::turn::Turn;
 use crate::limits::budget;
 use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
@@ -205,10 +206,20 @@ impl<T: Ord + Clone> Game<T> {
     ) -> Result<Policy<T>> {
         budget::question(self.limits, || {
             let turn = self.turn().map_err(|error| self.advised(error))?;
-            let scores = turn.lattice.hands().map(|hand| score(&turn.hand(hand)));
-            let values = turn.solve(scores.map(V::into))?;
+            let scores = turn.hands().map(|hand| score(&hand).into());
+            let values = Payoffs::new(scores, turn.size.hands as usize)
+                .and_then(|payoffs| turn.solve(payoffs))
+                .map_err(|error| turn.size.named(error.context("with these scores")))?;
             Ok(Policy::new(turn, values, self.limits))
         })
+    }
+
+    /// The turn as part of a larger question, which also obeys any limits set on this game.
+    pub(crate) fn turn_within(&self) -> Result<Turn<T>> {
+        match self.limits {
+            Some(_) => budget::question(self.limits, || self.turn()),
+            None => self.turn(),
+        }
     }
 
     fn turn(&self) -> Result<Turn<T>> {

@@ -87,6 +87,11 @@ impl Lattice {
         (keep as u32 / stride as u32 % len as u32) as usize
     }
 
+    /// The dice of one kind that a keep leaves to roll.
+    pub(super) fn free(&self, keep: usize, kind: usize) -> usize {
+        self.kinds[kind].dice - self.kinds[kind].multisets.size(self.part(keep, kind))
+    }
+
     /// The faces of one kind in a keep, descending.
     pub(super) fn faces(&self, keep: usize, kind: usize) -> impl Iterator<Item = usize> {
         self.kinds[kind].multisets.faces(self.part(keep, kind))
@@ -105,10 +110,7 @@ impl Lattice {
 
     /// The region of the dice that are not locked, and each of its keeps with the locked added.
     pub(super) fn above(&self, locked: usize) -> (Region<'_>, Vec<usize>) {
-        let free = |kind: usize| {
-            let multisets = &self.kinds[kind].multisets;
-            self.kinds[kind].dice - multisets.size(self.part(locked, kind))
-        };
+        let free = |kind| self.free(locked, kind);
         let keeps = self.combinations(|kind| {
             let multisets = &self.kinds[kind].multisets;
             multisets.unions(self.part(locked, kind), free(kind))

@@ -36,6 +36,7 @@
 //! over the keeps, in integers on a common denominator. [`Game::maximize`] states the cost.
 
 mod contest;
+mod expectimax;
 mod flow;
 mod game;
 mod lattice;
@@ -52,3 +53,4 @@ pub use game::Game;
 pub use policy::Policy;
 pub use position::Position;
 pub use strategy::Strategy;
+pub(crate) use turn::Turn;

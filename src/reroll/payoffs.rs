@@ -53,14 +53,18 @@ impl Payoffs {
             common.push(score)?;
         }
         let (numers, denominator) = common.finish()?;
+        Ok(Payoffs::over(numers, denominator))
+    }
+
+    pub(super) fn over(numers: Vec<BigInt>, denominator: BigUint) -> Payoffs {
         let lowest = numers.iter().min().cloned().unwrap_or_default();
         let above_lowest = |numer: BigInt| (numer - &lowest).into_parts().1;
         let rows: Vec<_> = numers.into_iter().map(above_lowest).collect();
-        Ok(Payoffs {
+        Payoffs {
             bound: rows.iter().fold(&BigUint::one(), Ord::max).clone(),
             rows: Weights::from_naturals(&rows),
             lowest,
             denominator,
-        })
+        }
     }
 }

@@ -64,7 +64,7 @@ impl<T: Ord + Clone> Policy<T> {
     /// [`strategy_at`](Self::strategy_at): mixed dice can show it in more than one way, or the
     /// game locks dice and is between two rerolls.
     pub fn strategy(&self, hand: &Hand<T>, rerolls_left: u32) -> Result<Strategy<T>> {
-        let state = self.read_hand(hand, rerolls_left, "strategy_at")?;
+        let state = self.read_hand(hand, rerolls_left, "Policy::strategy_at")?;
         Ok(self.best(state, rerolls_left))
     }
 
@@ -101,7 +101,17 @@ impl<T: Ord + Clone> Policy<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn strategies(&self, hand: &Hand<T>, rerolls_left: u32) -> Result<Vec<Strategy<T>>> {
-        let state = self.read_hand(hand, rerolls_left, "strategies_at")?;
+        self.strategies_or(hand, rerolls_left, "Policy::strategies_at")
+    }
+
+    /// [`Self::strategies`], whose error sends a hand that says too little to `fuller_call`.
+    pub(crate) fn strategies_or(
+        &self,
+        hand: &Hand<T>,
+        rerolls_left: u32,
+        fuller_call: &str,
+    ) -> Result<Vec<Strategy<T>>> {
+        let state = self.read_hand(hand, rerolls_left, fuller_call)?;
         self.ranked(state, rerolls_left)
     }
 
@@ -238,13 +248,13 @@ impl<T: Ord + Clone> Policy<T> {
         self.check_rerolls(rerolls_left)?;
         let rules = self.turn.lattice.rules;
         let may_have_locks = rules.locks && (1..rules.rerolls).contains(&rerolls_left);
-        let unknown = match self.turn.read_hand(hand)? {
-            None => "which kind of die shows each face",
-            Some(_) if may_have_locks => "which dice are locked",
-            Some(hand) => return Ok(State { hand, locked: 0 }),
+        let unknown = match self.turn.readings(hand)?[..] {
+            [_] if may_have_locks => "which dice are locked",
+            [hand] => return Ok(State { hand, locked: 0 }),
+            _ => "which kind of die shows each face",
         };
         Err(Error::invalid_input(format!(
-            "the hand does not say {unknown}; call `Policy::{fuller_call}` with a `Position`"
+            "the hand does not say {unknown}; call `{fuller_call}` with a `Position`"
         )))
     }
 

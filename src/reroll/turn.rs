@@ -1,17 +1,19 @@
 //! A lattice with the faces of its dice: translates between hands and the numbers of keeps.
 
+use num_bigint::{BigInt, BigUint};
+
 use super::lattice::{Lattice, Rules};
 use super::payoffs::Payoffs;
 use super::size::Size;
 use super::values::Values;
-use super::{Position, Strategy};
+use super::{Policy, Position, Strategy};
 use crate::error::counted;
 use crate::kernel::{Group, Multisets};
 use crate::limits::{Held, budget};
-use crate::{Distribution, Error, Fraction, Hand, Result};
+use crate::{Distribution, Error, Fraction, Hand, Limits, Result};
 
 #[derive(Clone)]
-pub(super) struct Turn<T> {
+pub(crate) struct Turn<T> {
     pub(super) lattice: Lattice,
     /// The faces of each kind, ascending.
     faces: Vec<Vec<T>>,
@@ -51,20 +53,51 @@ impl<T: Ord + Clone> Turn<T> {
         })
     }
 
-    /// What every keep is worth, given a score for each hand in order.
-    pub(super) fn solve(&self, scores: impl Iterator<Item = Fraction>) -> Result<Values> {
-        let read = || {
-            let payoffs = Payoffs::new(scores, self.size.hands as usize)?;
-            let range = payoffs.bound.bits();
-            let longest = range
-                .max(payoffs.lowest.bits())
-                .max(payoffs.denominator.bits());
-            budget::check_memory(self.size.solving_bytes(range))?;
-            budget::spend(self.size.solving_steps(range, longest))?;
-            Ok(payoffs)
-        };
-        let named = |error: Error| self.size.named(error.context("with these scores"));
-        Ok(Values::new(&self.lattice, read().map_err(named)?))
+    /// Every way in which the dice can land, order aside.
+    pub(crate) fn hands(&self) -> impl Iterator<Item = Hand<T>> {
+        self.lattice.hands().map(|hand| self.hand(hand))
+    }
+
+    pub(crate) fn hand_count(&self) -> u64 {
+        self.size.hands
+    }
+
+    /// The place among [`Self::hands`] of one that shows these faces.
+    pub(crate) fn place_of(&self, hand: &Hand<T>) -> Result<usize> {
+        Ok(self.place(self.readings(hand)?[0]))
+    }
+
+    pub(crate) fn place_at(&self, position: &Position<T>) -> Result<usize> {
+        Ok(self.place(self.read_position(position)?.hand))
+    }
+
+    fn place(&self, hand: usize) -> usize {
+        self.lattice
+            .hands()
+            .take_while(|&other| other < hand)
+            .count()
+    }
+
+    /// The best play, where each of [`Self::hands`] scores its numerator over `denominator`.
+    pub(crate) fn policy(
+        self,
+        numers: Vec<BigInt>,
+        denominator: BigUint,
+        limits: Option<Limits>,
+    ) -> Result<Policy<T>> {
+        let values = self.solve(Payoffs::over(numers, denominator))?;
+        Ok(Policy::new(self, values, limits))
+    }
+
+    /// What every keep is worth.
+    pub(super) fn solve(&self, payoffs: Payoffs) -> Result<Values> {
+        let range = payoffs.bound.bits();
+        let longest = range
+            .max(payoffs.lowest.bits())
+            .max(payoffs.denominator.bits());
+        budget::check_memory(self.size.solving_bytes(range))?;
+        budget::spend(self.size.solving_steps(range, longest))?;
+        Ok(Values::new(&self.lattice, payoffs))
     }
 
     pub(super) fn is_mixed(&self) -> bool {
@@ -123,11 +156,13 @@ impl<T: Ord + Clone> Turn<T> {
         });
     }
 
-    /// Finds the one way in which the dice can show `hand`, or `None` if there are several.
-    pub(super) fn read_hand(&self, hand: &Hand<T>) -> Result<Option<usize>> {
+    /// The ways in which the dice can show `hand`: at least one.
+    pub(super) fn readings(&self, hand: &Hand<T>) -> Result<Vec<usize>> {
         check_count(hand, self.lattice.dice(), || "the hand".into())?;
         if !self.is_mixed() {
-            return self.with_faces(0, 0, hand, || "the hand".into()).map(Some);
+            return self
+                .with_faces(0, 0, hand, || "the hand".into())
+                .map(|only| vec![only]);
         }
         // Every way to give the faces so far to the kinds of dice.
         let mut readings = vec![0];
@@ -152,8 +187,7 @@ impl<T: Ord + Clone> Turn<T> {
             [] => Err(Error::invalid_input(
                 "the dice cannot show the hand: too many of its faces need the same kind of die",
             )),
-            [only] => Ok(Some(only)),
-            _ => Ok(None),
+            _ => Ok(readings),
         }
     }
 

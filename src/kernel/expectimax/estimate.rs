@@ -1,0 +1,172 @@
+//! Estimates of the nodes in fixed point, and the choices that they prove.
+//!
+//! In each lane the leaves are scaled to fill the high bits of an `i32`. The low bits are left for
+//! an option's place in its list, so that one running maximum finds the best value and its place.
+//!
+//! A leaf is off by at most one *unit*, the lowest of the high bits. A mean adds less than one
+//! more, and a maximum adds nothing. So an option that leads by more than twice the sum of these
+//! along the longest path is truly better.
+
+use super::{Expectimax, LANES, Roll, vectorized};
+
+/// A choice whose options are too close to call.
+pub(super) const TIED: u32 = u32::MAX;
+
+/// One cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([i32; LANES]);
+
+const ABSENT: i32 = i32::MIN;
+
+/// An estimate of every node in every lane.
+pub(crate) struct Estimates<'a> {
+    pub(super) graph: &'a Expectimax,
+    /// Not a number where a leaf is absent.
+    leaves: Vec<[f64; LANES]>,
+    rows: Vec<Row>,
+    low_bits: u32,
+    /// In units.
+    tolerance: i32,
+}
+
+impl<'a> Estimates<'a> {
+    pub(crate) fn new(graph: &'a Expectimax) -> Self {
+        let widest = graph
+            .nodes
+            .iter()
+            .fold(2, |most, node| most.max(node.end - node.start));
+        Estimates {
+            graph,
+            leaves: vec![[f64::NAN; LANES]; graph.leaves],
+            rows: vec![Row([ABSENT; LANES]); graph.nodes.len()],
+            low_bits: widest.next_power_of_two().ilog2(),
+            tolerance: 2 * (graph.most_rolls().min(1 << 29) as i32 + 1),
+        }
+    }
+
+    /// Takes away every leaf. In a lane that is used, each choice must be given one back.
+    pub(crate) fn clear(&mut self) {
+        self.leaves.fill([f64::NAN; LANES]);
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, leaf: usize, lane: usize, value: f64) {
+        self.leaves[leaf][lane] = value;
+    }
+
+    /// Sets each choice's pick to the place of the option that is surely best, or to [`TIED`]. No
+    /// leaf may be off by more than `error`.
+    pub(super) fn pick(&mut self, error: f64, picks: &mut [[u32; LANES]]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.scale_leaves(error);
+                let (graph, rows, low_bits) = (self.graph, &mut self.rows[..], self.low_bits);
+                // Nothing is chosen above the last choice.
+                for index in graph.leaves..=graph.last_choice {
+                    let node = graph.nodes[index];
+                    let children = graph.children_of(node);
+                    if let Some(die) = node.die {
+                        rows[index] = mean(rows, children, &graph.dice[die as usize], low_bits);
+                        continue;
+                    }
+                    let (best, second) = best_two(rows, children);
+                    let (mut values, mut places) = (best, [TIED; LANES]);
+                    for lane in 0..LANES {
+                        let lead = (best[lane] >> low_bits).wrapping_sub(second[lane] >> low_bits);
+                        values[lane] = best[lane] >> low_bits << low_bits;
+                        let is_sure = (lead > self.tolerance) | (second[lane] < 0);
+                        places[lane] = if is_sure {
+                            (best[lane] ^ values[lane]) as u32
+                        } else {
+                            TIED
+                        };
+                    }
+                    (rows[index], picks[index]) = (Row(values), places);
+                }
+            },
+        );
+    }
+
+    /// Whether an option of `choice` may be its best.
+    #[inline]
+    pub(super) fn contends(&self, option: usize, choice: usize, lane: usize) -> bool {
+        let [option, best] = [option, choice].map(|node| self.rows[node].0[lane] >> self.low_bits);
+        option >= 0 && best - option <= self.tolerance
+    }
+
+    #[inline(always)]
+    fn scale_leaves(&mut self, error: f64) {
+        let (mut least, mut most) = ([f64::MAX; LANES], [f64::MIN; LANES]);
+        for leaf in &self.leaves {
+            for lane in 0..LANES {
+                least[lane] = leaf[lane].min(least[lane]);
+                most[lane] = leaf[lane].max(most[lane]);
+            }
+        }
+        // Half a unit is for rounding, and the rest for the error.
+        let (top, mut scales) = (f64::from(i32::MAX >> self.low_bits), [0.0; LANES]);
+        for lane in 0..LANES {
+            scales[lane] = (top / (most[lane] - least[lane]).max(1.0)).min(0.25 / error);
+        }
+        for (leaf, row) in self.leaves.iter().zip(&mut self.rows) {
+            for lane in 0..LANES {
+                let scaled = rounded((leaf[lane] - least[lane]) * scales[lane]) << self.low_bits;
+                row.0[lane] = if leaf[lane].is_nan() { ABSENT } else { scaled };
+            }
+        }
+    }
+}
+
+/// The nearest integer, in a form that compiles to vector instructions: from 2^52 to 2^53, the
+/// `f64`s are the integers.
+#[inline(always)]
+fn rounded(value: f64) -> i32 {
+    (value + (3u64 << 51) as f64).to_bits() as i32
+}
+
+/// The two greatest options, each with its place in its low bits.
+#[inline(always)]
+fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
+    let (mut best, mut second) = ([ABSENT; LANES], [ABSENT; LANES]);
+    for (place, &option) in (0..).zip(options) {
+        let row = &rows[option as usize].0;
+        for lane in 0..LANES {
+            let own = row[lane] | place;
+            second[lane] = second[lane].max(best[lane].min(own));
+            best[lane] = best[lane].max(own);
+        }
+    }
+    (best, second)
+}
+
+#[inline(always)]
+fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32) -> Row {
+    let mut means = [0.0; LANES];
+    if die.is_fair {
+        // The low bits leave room for the sum.
+        let mut sums = [0i32; LANES];
+        for &face in faces {
+            let row = &rows[face as usize].0;
+            for lane in 0..LANES {
+                sums[lane] = sums[lane].wrapping_add(row[lane] >> low_bits);
+            }
+        }
+        for lane in 0..LANES {
+            means[lane] = f64::from(sums[lane]) * die.chances[0];
+        }
+    } else {
+        for (&face, chance) in faces.iter().zip(&die.chances) {
+            let row = &rows[face as usize].0;
+            for lane in 0..LANES {
+                means[lane] += f64::from(row[lane] >> low_bits) * chance;
+            }
+        }
+    }
+    let mut row = Row([0; LANES]);
+    for (own, mean) in row.0.iter_mut().zip(means) {
+        *own = rounded(mean) << low_bits;
+    }
+    row
+}

@@ -1,0 +1,253 @@
+//! The odds of each leaf under best play: weights flow down from the root.
+
+use std::array;
+
+use super::estimate::TIED;
+use super::ties::Picks;
+use super::{Estimates, Expectimax, LANES, Leaves, vectorized};
+use crate::kernel::{Natural, with_natural};
+use crate::num::{Weight, limbs, width_of};
+
+/// The working space for finding best play.
+pub(crate) struct BestPlay {
+    picks: Picks,
+    flow: Box<dyn Flow + Send>,
+}
+
+/// Where best play ends, in each lane.
+pub(crate) struct Endings {
+    /// Leaves and their lanes.
+    places: Vec<(u32, u32)>,
+    weights: Numbers,
+    /// What the near ties took.
+    pub(crate) tie_steps: u64,
+}
+
+/// A few numbers that are not counted against the budget, so that threads can hand them over.
+pub(crate) struct Numbers {
+    limbs: Vec<u64>,
+    width: usize,
+}
+
+/// Hides the type of the weights.
+trait Flow {
+    fn run(
+        &mut self,
+        picks: &mut Picks,
+        estimates: &Estimates<'_>,
+        leaves: Leaves<'_>,
+        lanes: usize,
+    ) -> Endings;
+}
+
+struct FlowOf<N> {
+    /// For each node, the weight that has reached it. All are zero between runs.
+    reached: Vec<[N; LANES]>,
+    /// The weight with which the root reaches the nodes of the first choices, in any lane.
+    opening: Vec<(usize, N)>,
+    /// For each node.
+    factors: Vec<N>,
+    /// For each die and face.
+    weights: Vec<Vec<N>>,
+}
+
+impl BestPlay {
+    pub(crate) fn new(graph: &Expectimax) -> BestPlay {
+        BestPlay {
+            picks: Picks::new(graph.nodes.len()),
+            flow: with_natural!(graph.total.bits(), N => Box::new(FlowOf::<N>::new(graph))),
+        }
+    }
+
+    /// Plays the first `lanes` lanes. No estimate of a leaf may be off by more than `error`.
+    pub(crate) fn endings(
+        &mut self,
+        estimates: &mut Estimates<'_>,
+        error: f64,
+        leaves: Leaves<'_>,
+        lanes: usize,
+    ) -> Endings {
+        self.picks.guess(estimates, error);
+        self.flow.run(&mut self.picks, estimates, leaves, lanes)
+    }
+}
+
+impl<N: Natural> FlowOf<N> {
+    fn new(graph: &Expectimax) -> Self {
+        let factor = |node: &super::Node| N::from_weight(graph.factors.at(node.factor as usize));
+        // A die that is never rolled may have weights that do not fit.
+        let weight = |weight: Weight<'_>| N::from_big(&weight.to_big().min(graph.total.clone()));
+        let weights = graph
+            .dice
+            .iter()
+            .map(|die| die.weights.iter().map(weight).collect());
+        let weights: Vec<Vec<N>> = weights.collect();
+        let mut opening = vec![N::zero(); graph.nodes.len()];
+        opening[graph.nodes.len() - 1] = N::one();
+        for &node in graph.nodes[graph.last_choice + 1..].iter().rev() {
+            let own = opening.pop().unwrap_or_else(N::zero);
+            let faces = node.die.iter().flat_map(|&die| &weights[die as usize]);
+            for (&child, face) in graph.children_of(node).iter().zip(faces) {
+                opening[child as usize].add_product(&own, face);
+            }
+        }
+        FlowOf {
+            reached: vec![zeros(); opening.len()],
+            opening: opening
+                .into_iter()
+                .enumerate()
+                .filter(|(_, weight)| !weight.is_zero())
+                .collect(),
+            factors: graph.nodes.iter().map(factor).collect(),
+            weights,
+        }
+    }
+
+    /// Passes on the weight of every node but the leaves.
+    #[inline(always)]
+    fn descend(&mut self, picks: &mut Picks, estimates: &Estimates<'_>, leaves: Leaves<'_>) {
+        let (graph, reached) = (estimates.graph, &mut self.reached[..]);
+        for index in (graph.leaves..reached.len()).rev() {
+            let own = std::mem::replace(&mut reached[index], zeros());
+            if own.iter().fold(true, |all, weight| all & weight.is_zero()) {
+                continue;
+            }
+            let node = graph.nodes[index];
+            let Some(die) = node.die else {
+                let (options, places) = (graph.children_of(node), picks.picks[index]);
+                // Neighbouring lanes often agree.
+                if places
+                    .iter()
+                    .fold(places[0] != TIED, |all, &place| all & (place == places[0]))
+                {
+                    let pick = options[places[0] as usize] as usize;
+                    add_multiple(&mut reached[pick], &own, &self.factors[pick]);
+                    continue;
+                }
+                for (lane, weight) in own.iter().enumerate() {
+                    let place = match places[lane] {
+                        TIED if weight.is_zero() => continue,
+                        TIED => picks.settle(index, lane, estimates, leaves),
+                        place => place,
+                    };
+                    let pick = options[place as usize] as usize;
+                    reached[pick][lane].add_product(weight, &self.factors[pick]);
+                }
+                continue;
+            };
+            for (&child, face) in graph
+                .children_of(node)
+                .iter()
+                .zip(&self.weights[die as usize])
+            {
+                add_multiple(&mut reached[child as usize], &own, face);
+            }
+        }
+    }
+}
+
+impl<N: Natural> Flow for FlowOf<N> {
+    fn run(
+        &mut self,
+        picks: &mut Picks,
+        estimates: &Estimates<'_>,
+        leaves: Leaves<'_>,
+        lanes: usize,
+    ) -> Endings {
+        let graph = estimates.graph;
+        for (node, weight) in &self.opening {
+            self.reached[*node][..lanes].fill(weight.clone());
+        }
+        vectorized(
+            #[inline(always)]
+            || self.descend(picks, estimates, leaves),
+        );
+        let (most, width) = (graph.leaves * lanes, width_of(&graph.total));
+        let (mut places, mut limbs) = (Vec::with_capacity(most), vec![0; most * width]);
+        for (leaf, weights) in (0..).zip(&mut self.reached[..graph.leaves]) {
+            for (lane, weight) in (0..).zip(std::mem::replace(weights, zeros())) {
+                if !weight.is_zero() {
+                    weight.write_limbs(&mut limbs[places.len() * width..][..width]);
+                    places.push((leaf, lane));
+                }
+            }
+        }
+        Endings {
+            places,
+            weights: Numbers { limbs, width },
+            tie_steps: picks.steps(leaves.width),
+        }
+    }
+}
+
+#[inline(always)]
+fn add_multiple<N: Natural>(sums: &mut [N; LANES], weights: &[N; LANES], factor: &N) {
+    if factor.is_one() {
+        for lane in 0..LANES {
+            sums[lane] += &weights[lane];
+        }
+    } else {
+        for lane in 0..LANES {
+            sums[lane].add_product(&weights[lane], factor);
+        }
+    }
+}
+
+#[inline(always)]
+fn zeros<N: Natural>() -> [N; LANES] {
+    array::from_fn(|_| N::zero())
+}
+
+impl Endings {
+    /// Each leaf that is reached, with its lane and its weight out of the graph's total.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, usize, Weight<'_>)> {
+        let places = self.places.iter().enumerate();
+        places.map(|(index, &(leaf, lane))| (leaf as usize, lane as usize, self.weights.at(index)))
+    }
+
+    /// The exact value of the root in each lane, times the graph's total.
+    pub(crate) fn values(&self, leaves: Leaves<'_>) -> Numbers {
+        let (width, count_width) = (leaves.width, self.weights.width + 2);
+        let (mut sums, mut counts) = (vec![0; LANES * width], vec![0; LANES * count_width]);
+        for (leaf, lane, weight) in self.iter() {
+            let (rest, count) = (leaves.parts)(leaf, lane);
+            let count = [count as u64, (count >> 64) as u64];
+            let (sum, counted) = (
+                &mut sums[lane * width..][..width],
+                &mut counts[lane * count_width..][..count_width],
+            );
+            if let [word] = *weight.limbs() {
+                limbs::add_multiple(sum, rest.limbs(), word);
+                limbs::add_multiple(counted, &count, word);
+            } else {
+                limbs::add_product(sum, rest.limbs(), weight.limbs());
+                limbs::add_product(counted, &count, weight.limbs());
+            }
+        }
+        for (sum, count) in sums.chunks_mut(width).zip(counts.chunks(count_width)) {
+            limbs::add_product(sum, count, leaves.unit.limbs());
+        }
+        Numbers { limbs: sums, width }
+    }
+}
+
+impl Numbers {
+    pub(crate) fn at(&self, index: usize) -> Weight<'_> {
+        Weight::from_limbs(&self.limbs[index * self.width..][..self.width])
+    }
+
+    /// A number divided by `denominator`, within three times `EPSILON` of itself, or underflowed.
+    pub(crate) fn ratio(&self, index: usize, denominator: Weight<'_>) -> f64 {
+        const LIMB: f64 = (1u128 << 64) as f64;
+        let [(numer, above), (denom, below)] = [self.at(index), denominator].map(|number| {
+            let limbs = number.trimmed().limbs();
+            let leading = limbs.iter().rev().take(2).rev();
+            (
+                leading.fold(0.0, |low, &limb| low / LIMB + limb as f64),
+                limbs.len(),
+            )
+        });
+        let shifted = (below..above).fold(numer / denom, |ratio, _| ratio * LIMB);
+        (above..below).fold(shifted, |ratio, _| ratio / LIMB)
+    }
+}
