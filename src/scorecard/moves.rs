@@ -126,21 +126,35 @@ impl<'a> Lister<'a> {
         }
         for place in ones(self.mask.into()) {
             let (first, filled) = (self.aim(place), states.open[place]);
-            for (leaf, &score) in (self.layout.firsts[place]..).zip(&self.card.boxes[filled].scores)
-            {
+            let scores = (self.layout.firsts[place]..).zip(&self.card.boxes[filled].scores);
+            let plain = Move {
+                score: 0,
+                earned: 0,
+                next: first as u32,
+                filled: filled as u32,
+            };
+            if self.counting.is_empty() {
+                for (leaf, &score) in scores {
+                    moves[leaf] = Move { score, ..plain };
+                    visit(leaf, Move { score, ..plain });
+                }
+                continue;
+            }
+            for (leaf, &score) in scores {
                 let (mut next, mut earned) = (first, 0);
                 for bonus in &self.counting {
                     let need = bonus.need - i128::from(score);
                     next += bonus.after.state(need) * bonus.stride;
                     earned |= bonus.bit * u64::from(bonus.after.is_met(need));
                 }
-                moves[leaf] = Move {
+                let made = Move {
                     score,
                     earned,
                     next: next as u32,
-                    filled: filled as u32,
+                    ..plain
                 };
-                visit(leaf, moves[leaf]);
+                moves[leaf] = made;
+                visit(leaf, made);
             }
         }
         // The Yahtzee bonus follows the card's own, and needs nothing once its box holds 50.
@@ -151,11 +165,10 @@ impl<'a> Lister<'a> {
             .and_then(|&(set, digit)| states.bonuses[last].needs(set).need(digit));
         let earned = u64::from(need == Some(0)) << last;
         for &(leaf, usual) in &self.jokers {
-            moves[leaf] = Move {
-                earned: moves[usual].earned | earned,
-                ..moves[usual]
-            };
-            visit(leaf, moves[leaf]);
+            let mut made = moves[usual];
+            made.earned |= earned;
+            moves[leaf] = made;
+            visit(leaf, made);
         }
     }
 

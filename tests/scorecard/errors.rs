@@ -172,7 +172,9 @@ fn cards_that_are_too_large_are_refused_before_any_turn() {
         plain(Game::new(d(6), u32::MAX), 1),
         plain(Game::new(d(6), 1).rerolls(u32::MAX), 1),
         plain(Game::new(d(6), 5).limits(Limits::new().steps(10)), 1),
-        spread.bonus(&names, 7i64.pow(18) / 2, 1),
+        spread
+            .bonus(&names, 7i64.pow(18) / 2, 1)
+            .limits(Limits::new().memory(16 << 20)),
         (0..64).fold(two_boxes(), |card, _| card.bonus(&["sum"], 4, 1)),
         Scorecard::yatzy().limits(Limits::new().steps(100_000_000)),
         Scorecard::yatzy().limits(Limits::new().memory(8 << 20)),

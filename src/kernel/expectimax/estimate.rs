@@ -89,11 +89,16 @@ impl<'a> Estimates<'a> {
         );
     }
 
-    /// Whether an option of `choice` may be its best.
+    /// Lists the options of `choice` that may be its best, with their places.
     #[inline]
-    pub(super) fn contends(&self, option: usize, choice: usize, lane: usize) -> bool {
-        let [option, best] = [option, choice].map(|node| self.rows[node].0[lane] >> self.low_bits);
-        option >= 0 && best - option <= self.tolerance
+    pub(super) fn contenders(&self, choice: usize, lane: usize, list: &mut Vec<(u32, u32)>) {
+        let best = self.rows[choice].0[lane] >> self.low_bits;
+        let floor = (best - self.tolerance).max(0) << self.low_bits;
+        for (place, &option) in (0..).zip(self.graph.children_of(self.graph.nodes[choice])) {
+            if self.rows[option as usize].0[lane] >= floor {
+                list.push((place, option));
+            }
+        }
     }
 
     #[inline(always)]
@@ -126,6 +131,13 @@ fn rounded(value: f64) -> i32 {
     (value + (3u64 << 51) as f64).to_bits() as i32
 }
 
+/// Makes the compiler store a row, and so keep it in whole vectors in the loop that made it.
+#[inline(always)]
+fn whole(mut row: [i32; LANES]) -> [i32; LANES] {
+    std::hint::black_box(&mut row);
+    row
+}
+
 /// The two greatest options, each with its place in its low bits.
 #[inline(always)]
 fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
@@ -138,7 +150,7 @@ fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
             best[lane] = best[lane].max(own);
         }
     }
-    (best, second)
+    (whole(best), whole(second))
 }
 
 #[inline(always)]
@@ -153,6 +165,7 @@ fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32) -> Row {
                 sums[lane] = sums[lane].wrapping_add(row[lane] >> low_bits);
             }
         }
+        let sums = whole(sums);
         for lane in 0..LANES {
             means[lane] = f64::from(sums[lane]) * die.chances[0];
         }

@@ -163,15 +163,18 @@ impl<N: Natural> Flow for FlowOf<N> {
             || self.descend(picks, estimates, leaves),
         );
         let (most, width) = (graph.leaves * lanes, width_of(&graph.total));
-        let (mut places, mut limbs) = (Vec::with_capacity(most), vec![0; most * width]);
+        let (mut places, mut limbs) = (vec![(0, 0); most], vec![0; most * width]);
+        let mut len = 0;
         for (leaf, weights) in (0..).zip(&mut self.reached[..graph.leaves]) {
-            for (lane, weight) in (0..).zip(std::mem::replace(weights, zeros())) {
-                if !weight.is_zero() {
-                    weight.write_limbs(&mut limbs[places.len() * width..][..width]);
-                    places.push((leaf, lane));
-                }
+            // A zero is written over by the next weight, which is quicker than a branch.
+            for (lane, weight) in (0..).zip(&weights[..lanes]) {
+                weight.write_limbs(&mut limbs[len * width..][..width]);
+                places[len] = (leaf, lane);
+                len += usize::from(!weight.is_zero());
             }
+            *weights = zeros();
         }
+        places.truncate(len);
         Endings {
             places,
             weights: Numbers { limbs, width },
@@ -206,6 +209,7 @@ impl Endings {
     }
 
     /// The exact value of the root in each lane, times the graph's total.
+    #[inline]
     pub(crate) fn values(&self, leaves: Leaves<'_>) -> Numbers {
         let (width, count_width) = (leaves.width, self.weights.width + 2);
         let (mut sums, mut counts) = (vec![0; LANES * width], vec![0; LANES * count_width]);

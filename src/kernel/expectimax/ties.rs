@@ -77,11 +77,7 @@ impl Picks {
                 None if pick != TIED => self
                     .needed
                     .push((pick, graph.children_of(node)[pick as usize])),
-                None => {
-                    let contends =
-                        |option: &(_, u32)| estimates.contends(option.1 as usize, index, lane);
-                    self.needed.extend(children.filter(contends));
-                }
+                None => estimates.contenders(index, lane, &mut self.needed),
             }
             for &(_, child) in &self.needed {
                 if self.known[offset + child as usize][0] == UNKNOWN {
@@ -140,7 +136,7 @@ impl Picks {
                     .iter()
                     .rev()
             };
-            if best.0 == TIED || digits(scaled).gt(digits(best.1)) {
+            if best.0 == TIED || scaled != best.1 && digits(scaled).gt(digits(best.1)) {
                 best = (place, scaled);
             }
         }
