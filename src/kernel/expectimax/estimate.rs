@@ -25,6 +25,7 @@ pub(crate) struct Estimates<'a> {
     /// Not a number where a leaf is absent.
     leaves: Vec<[f64; LANES]>,
     rows: Vec<Row>,
+    spare: [Row; 2],
     low_bits: u32,
     /// In units.
     tolerance: i32,
@@ -40,6 +41,7 @@ impl<'a> Estimates<'a> {
             graph,
             leaves: vec![[f64::NAN; LANES]; graph.leaves],
             rows: vec![Row([ABSENT; LANES]); graph.nodes.len()],
+            spare: [Row([0; LANES]); 2],
             low_bits: widest.next_power_of_two().ilog2(),
             tolerance: 2 * (graph.most_rolls().min(1 << 29) as i32 + 1),
         }
@@ -63,20 +65,28 @@ impl<'a> Estimates<'a> {
             || {
                 self.scale_leaves(error);
                 let (graph, rows, low_bits) = (self.graph, &mut self.rows[..], self.low_bits);
+                let tolerance = self.tolerance;
                 // Nothing is chosen above the last choice.
                 for index in graph.leaves..=graph.last_choice {
                     let node = graph.nodes[index];
                     let children = graph.children_of(node);
                     if let Some(die) = node.die {
-                        rows[index] = mean(rows, children, &graph.dice[die as usize], low_bits);
+                        rows[index] = mean(
+                            rows,
+                            children,
+                            &graph.dice[die as usize],
+                            low_bits,
+                            &mut self.spare,
+                        );
                         continue;
                     }
                     let (best, second) = best_two(rows, children);
-                    let (mut values, mut places) = (best, [TIED; LANES]);
+                    let [best, second] = stored(&mut self.spare, best, second);
+                    let (mut values, mut places) = ([0; LANES], [TIED; LANES]);
                     for lane in 0..LANES {
                         let lead = (best[lane] >> low_bits).wrapping_sub(second[lane] >> low_bits);
                         values[lane] = best[lane] >> low_bits << low_bits;
-                        let is_sure = (lead > self.tolerance) | (second[lane] < 0);
+                        let is_sure = (lead > tolerance) | (second[lane] < 0);
                         places[lane] = if is_sure {
                             (best[lane] ^ values[lane]) as u32
                         } else {
@@ -131,11 +141,13 @@ fn rounded(value: f64) -> i32 {
     (value + (3u64 << 51) as f64).to_bits() as i32
 }
 
-/// Makes the compiler store a row, and so keep it in whole vectors in the loop that made it.
+/// Passes rows through memory, which makes the compiler keep them in whole vectors in the loop
+/// that made them.
 #[inline(always)]
-fn whole(mut row: [i32; LANES]) -> [i32; LANES] {
-    std::hint::black_box(&mut row);
-    row
+fn stored(spare: &mut [Row; 2], first: [i32; LANES], second: [i32; LANES]) -> [&[i32; LANES]; 2] {
+    (spare[0].0, spare[1].0) = (first, second);
+    let [first, second] = std::hint::black_box(spare);
+    [&first.0, &second.0]
 }
 
 /// The two greatest options, each with its place in its low bits.
@@ -150,11 +162,11 @@ fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
             best[lane] = best[lane].max(own);
         }
     }
-    (whole(best), whole(second))
+    (best, second)
 }
 
 #[inline(always)]
-fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32) -> Row {
+fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32, spare: &mut [Row; 2]) -> Row {
     let mut means = [0.0; LANES];
     if die.is_fair {
         // The low bits leave room for the sum.
@@ -165,7 +177,7 @@ fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32) -> Row {
                 sums[lane] = sums[lane].wrapping_add(row[lane] >> low_bits);
             }
         }
-        let sums = whole(sums);
+        let [sums, _] = stored(spare, sums, sums);
         for lane in 0..LANES {
             means[lane] = f64::from(sums[lane]) * die.chances[0];
         }

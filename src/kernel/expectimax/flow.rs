@@ -108,10 +108,10 @@ impl<N: Natural> FlowOf<N> {
     fn descend(&mut self, picks: &mut Picks, estimates: &Estimates<'_>, leaves: Leaves<'_>) {
         let (graph, reached) = (estimates.graph, &mut self.reached[..]);
         for index in (graph.leaves..reached.len()).rev() {
-            let own = std::mem::replace(&mut reached[index], zeros());
-            if own.iter().fold(true, |all, weight| all & weight.is_zero()) {
+            if are_zero(&reached[index]) {
                 continue;
             }
+            let own = std::mem::replace(&mut reached[index], zeros());
             let node = graph.nodes[index];
             let Some(die) = node.die else {
                 let (options, places) = (graph.children_of(node), picks.picks[index]);
@@ -166,6 +166,9 @@ impl<N: Natural> Flow for FlowOf<N> {
         let (mut places, mut limbs) = (vec![(0, 0); most], vec![0; most * width]);
         let mut len = 0;
         for (leaf, weights) in (0..).zip(&mut self.reached[..graph.leaves]) {
+            if are_zero(weights) {
+                continue;
+            }
             // A zero is written over by the next weight, which is quicker than a branch.
             for (lane, weight) in (0..).zip(&weights[..lanes]) {
                 weight.write_limbs(&mut limbs[len * width..][..width]);
@@ -194,6 +197,13 @@ fn add_multiple<N: Natural>(sums: &mut [N; LANES], weights: &[N; LANES], factor:
             sums[lane].add_product(&weights[lane], factor);
         }
     }
+}
+
+#[inline(always)]
+fn are_zero<N: Natural>(weights: &[N; LANES]) -> bool {
+    weights
+        .iter()
+        .fold(true, |all, weight| all & weight.is_zero())
 }
 
 #[inline(always)]
