@@ -11,6 +11,7 @@ mod workloads;
 #[path = "../tests/games/reference.rs"]
 mod reference;
 
+use dice::scorecard::Scorecard;
 use dice::{Pool, d};
 use workloads::*;
 
@@ -85,6 +86,21 @@ const CASES: &[Case] = &[
     }),
     ("game: the Royal Game of Ur, two pieces each", || {
         reference_game("ur_2")
+    }),
+    ("scorecard: Yahtzee", || {
+        keep(scorecards::yahtzee().solve().unwrap())
+    }),
+    ("scorecard: Yatzy", || {
+        keep(Scorecard::yatzy().solve().unwrap())
+    }),
+    ("scorecard: Yahtzee, with its final scores", || {
+        keep(
+            scorecards::yahtzee()
+                .solve()
+                .unwrap()
+                .final_scores()
+                .unwrap(),
+        )
     }),
     ("design: 100 faces in 0..=200", || best_die(100)),
     ("design: 1000 faces in 0..=2000", || best_die(1000)),

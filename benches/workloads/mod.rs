@@ -9,4 +9,5 @@ pub mod notation;
 pub mod pool_rules;
 pub mod pools;
 pub mod reroll;
+pub mod scorecards;
 pub mod sums;

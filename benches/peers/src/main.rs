@@ -16,6 +16,7 @@ mod operations;
 mod pool_rules;
 mod pools;
 mod reroll;
+mod scorecards;
 mod sums;
 mod symbols;
 
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
     chains::compare(&mut table);
     symbols::compare(&mut table);
     reroll::compare(&mut table);
+    scorecards::compare(&mut table);
     games::compare(&mut table);
     design::compare(&mut table);
     table.finish()
