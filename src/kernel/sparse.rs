@@ -35,21 +35,46 @@ impl SparseMatrix {
         self.columns.len()
     }
 
+    #[inline]
     pub(crate) fn close_row(&mut self) -> Result<()> {
         self.starts.push(self.len())
+    }
+
+    /// The weight of an entry. They are numbered in the order of the rows.
+    #[inline]
+    pub(crate) fn at(&self, entry: usize) -> Weight<'_> {
+        self.weights.at(entry)
     }
 
     /// The columns and weights of a closed row.
     #[inline]
     pub(crate) fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, Weight<'_>)> {
-        let entry = |entry| (self.columns[entry], self.weights.at(entry));
+        let entry = |entry| (self.columns[entry], self.at(entry));
         self.entries(row).map(entry)
     }
 
-    /// Adds to a column of the open row.
-    pub(crate) fn add(&mut self, column: usize, weight: Weight<'_>) -> Result<()> {
+    /// Keeps the first `rows` rows, and opens the next.
+    #[inline]
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        let len = self.starts[rows];
+        for &column in &self.columns[len..] {
+            self.latest[column] = 0;
+        }
+        self.starts.truncate(rows + 1);
+        self.columns.truncate(len);
+        self.weights.truncate(len);
+    }
+
+    /// Adds `a * b` to a column of the open row.
+    #[inline]
+    pub(crate) fn add_product(
+        &mut self,
+        column: usize,
+        a: Weight<'_>,
+        b: Weight<'_>,
+    ) -> Result<()> {
         let entry = self.entry(column, self.starts[self.starts.len() - 1])?;
-        self.weights.add(entry, weight);
+        self.weights.add_product(entry, a, b);
         Ok(())
     }
 

@@ -191,6 +191,14 @@ impl Weights {
         limbs::add_product(sums, &other.limbs, factor.limbs());
     }
 
+    /// Keeps the first `len` rows, and the memory of the others.
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        debug_assert!(!self.mirrored && len <= self.len);
+        self.limbs.truncate(len * self.width);
+        self.len = len;
+    }
+
     /// Appends a zero, charged to the budget.
     #[inline]
     pub(crate) fn push_zero(&mut self) -> Result<()> {

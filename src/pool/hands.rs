@@ -1,9 +1,9 @@
 //! Listing every hand.
 
 use super::trellis::Trellis;
+use super::walk::row_product_steps;
 use super::{Order, Pool};
-use crate::distribution::Tally;
-use crate::kernel::{Weights, multiset_count};
+use crate::kernel::{SparseMatrix, Weights, multiset_count};
 use crate::limits::{Held, List, budget, cost, prices};
 use crate::num::{Weight, width_of};
 use crate::{Distribution, Hand, Result};
@@ -61,8 +61,6 @@ struct Prefix {
     len: u64,
     /// How many of them show the last of those faces.
     latest: u64,
-    /// The weight with which it reaches each node.
-    nodes: Tally<usize>,
 }
 
 /// Extends prefixes depth first. More of a low face make a lower hand, so hands of one size
@@ -71,13 +69,14 @@ fn list_hands<T: Ord + Clone>(trellis: &Trellis, faces: &[&T]) -> Result<Distrib
     let (width, ahead) = (width_of(&trellis.total), trellis.weights_ahead()?);
     let (mut hands, mut weights, mut held) =
         (Vec::new(), Weights::zeros(0, width), Held::default());
-    let mut nodes = Tally::new(&trellis.total);
-    nodes.add_product(trellis.start, Weight::ONE, Weight::ONE)?;
+    // Each pending prefix has a row: the weight with which it reaches each node.
+    let (mut rows, mut reached) = (SparseMatrix::new(width), SparseMatrix::new(width));
+    rows.add_product(trellis.start, Weight::ONE, Weight::ONE)?;
+    rows.close_row()?;
     let mut pending = List::from(vec![Prefix {
         layer: 0,
         len: 0,
         latest: 0,
-        nodes,
     }]);
     let (mut shown, mut edges) = (Vec::<&T>::new(), Vec::new());
     while let Some(prefix) = pending.pop() {
@@ -87,43 +86,43 @@ fn list_hands<T: Ord + Clone>(trellis: &Trellis, faces: &[&T]) -> Result<Distrib
         if prefix.latest > 0 {
             shown.resize(prefix.len as usize, faces[prefix.layer - 1]);
         }
-        let (nodes, reached) = prefix.nodes.into_table()?;
         if prefix.len == trellis.most || prefix.layer == trellis.layers.len() {
             held.grow(hand_bytes::<T>(prefix.len))?;
             budget::spend(prices::ALLOCATION + hand_bytes::<T>(prefix.len) / 2)?;
             weights.push_zero()?;
-            for (node, weight) in nodes.into_iter().zip(reached.iter()) {
+            for (node, weight) in rows.row(pending.len()) {
                 budget::spend(prices::product(width, width.div_ceil(2)))?;
                 weights.add_product(hands.len(), weight, ahead[prefix.layer].at(node));
             }
             hands.push(Hand::from_ascending(
                 shown.iter().copied().cloned().collect(),
             ));
+            rows.truncate(pending.len());
             continue;
         }
 
-        let layer = &trellis.layers[prefix.layer];
+        reached.truncate(0);
+        reached.add_multiple((&rows, pending.len()), Weight::ONE, Ok)?;
+        reached.close_row()?;
+        rows.truncate(pending.len());
         edges.clear();
-        for (row, node) in nodes.into_iter().enumerate() {
-            edges.extend(
-                trellis
-                    .edges_from(layer, node)
-                    .iter()
-                    .map(|edge| (edge, row)),
-            );
+        for (entry, (node, _)) in reached.row(0).enumerate() {
+            let leaving = trellis.edges_from(&trellis.layers[prefix.layer], node);
+            edges.extend(leaving.iter().map(|edge| (edge, entry)));
         }
         edges.sort_unstable_by_key(|(edge, _)| edge.kept);
         for alike in edges.chunk_by(|a, b| a.0.kept == b.0.kept) {
-            let (latest, mut nodes) = (alike[0].0.kept, Tally::new(&trellis.total));
-            for &(edge, row) in alike {
-                nodes.add_product(edge.to, reached.at(row), trellis.weight(edge))?;
+            for &(edge, entry) in alike {
+                let factor = trellis.weight(edge);
+                budget::spend(prices::EDGE + row_product_steps(factor.width(), width))?;
+                rows.add_product(edge.to, reached.at(entry), factor)?;
             }
-            let (layer, len) = (prefix.layer + 1, prefix.len + latest);
+            rows.close_row()?;
+            let (layer, latest) = (prefix.layer + 1, alike[0].0.kept);
             pending.push(Prefix {
                 layer,
-                len,
+                len: prefix.len + latest,
                 latest,
-                nodes,
             })?;
         }
     }

@@ -40,7 +40,7 @@ impl<T: Ord + Clone> Pool<T> {
     /// Keeps our dice that are strictly higher than every die of `other`: all, if it has none. See
     /// [two pools](Pool#two-pools) for the cost and an example.
     pub fn above_all(self, other: &Pool<T>) -> Self {
-        self.combine(other, Combination::AboveAll)
+        self.combine(&other.clone().highest(1), Combination::AboveAll)
     }
 
     /// Keeps the smaller of the two counts of each face. See [two pools](Pool#two-pools) for the

@@ -83,8 +83,9 @@ impl Pool {
                 let step = |state: Option<Straights>, face: usize, counts: [u64; 1]| {
                     let mut state = state?;
                     state.wilds = count(state.wilds, face, counts);
+                    state.plain += counts[0] * u64::from(!is_wild[face]);
                     state.pass(*faces[face], counts[0] > 0 && !is_wild[face], wilds);
-                    (state.wilds <= wilds).then_some(state)
+                    (state.wilds <= wilds && state.plain + wilds <= trellis.most).then_some(state)
                 };
                 let rule = Rule::new(Some(Straights::default()), step).stopping_when_done();
                 let ends = rule
@@ -108,7 +109,9 @@ impl Pool {
 /// The search for the most plain faces in a run with so many gaps.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Straights {
+    /// The wild dice so far, and the others.
     wilds: u64,
+    plain: u64,
     longest: usize,
     /// The plain faces shown so far that a run through the latest face can still have.
     open: Vec<i64>,

@@ -171,9 +171,9 @@ impl<'a, T: Ord + Clone> Throw<'a, T> {
 }
 
 impl<T> Throw<'_, T> {
-    /// Whether the number of dice may vary.
-    pub(super) fn varies(&self) -> bool {
-        !self.sizes[0].0.is_empty()
+    /// How many of the first parts have a number of dice that may vary.
+    pub(super) fn varying_parts(&self) -> usize {
+        self.sizes[0].0.len()
     }
 }
 

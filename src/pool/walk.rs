@@ -85,7 +85,7 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
         };
         for node in tuples(nodes) {
             if node == trellises.map(|trellis| trellis.start) {
-                frontier.weights.add(0, Weight::ONE)?;
+                frontier.weights.add_product(0, Weight::ONE, Weight::ONE)?;
             }
             frontier.weights.close_row()?;
         }
@@ -118,6 +118,13 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
         let layers = trellises.map(|trellis| &trellis.layers[index]);
         let (face, nodes_before) = (layers[0].face, layers.map(|layer| layer.nodes_before));
         let mut arrivals = layers.map(|layer| vec![Vec::<&Edge>::new(); layer.nodes_after]);
+        let lists = (0..N).map(|i| {
+            cost!(
+                trellises[i].edges(layers[i]).len() + 4 * layers[i].nodes_after,
+                12
+            )
+        });
+        let _held = Held::new(total_cost(lists))?;
         let mut counts = [1; N];
         for i in 0..N {
             for edge in trellises[i].edges(layers[i]) {
@@ -133,22 +140,15 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
         let mut answers = List::filled(UNKNOWN, if is_remembered { questions } else { 0 })?;
 
         let (mut states, mut weights) = (Numbering::new(self.heap_bytes), SparseMatrix::new(width));
-        let mut factors = WeightList::new();
+        let mut scratch = WeightList::new();
         for node in tuples(layers.map(|layer| layer.nodes_after)) {
             let edges: [_; N] = from_fn(|i| &arrivals[i][node[i]]);
             for picks in tuples(edges.map(Vec::len)) {
                 let branch: [&Edge; N] = from_fn(|i| edges[i][picks[i]]);
                 let from = position(branch.map(|edge| edge.from), nodes_before);
-                let mut factor = trellises[0].weight(branch[0]);
-                if N > 1 {
-                    factors.clear();
-                    let mut product = WeightList::ONE;
-                    for (trellis, edge) in trellises.iter().zip(branch) {
-                        let next = factors.push(trellis.weight(edge))?;
-                        product = factors.product(product, next)?;
-                    }
-                    factor = factors.at(product);
-                }
+                let mut word = 1;
+                let factor = from_fn::<_, N, _>(|i| trellises[i].weight(branch[i]));
+                let factor = product(factor, &mut word, &mut scratch)?;
                 let per_move = prices::ITEM + row_product_steps(factor.width(), width);
                 budget::spend(cost!(before.weights.row(from).len(), per_move))?;
 
@@ -178,6 +178,32 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
             _held,
         })
     }
+}
+
+/// The product of the factors, in `word` if it fits.
+#[inline]
+fn product<'a, const N: usize>(
+    factors: [Weight<'a>; N],
+    word: &'a mut u64,
+    scratch: &'a mut WeightList,
+) -> Result<Weight<'a>> {
+    if let [only] = factors[..] {
+        return Ok(only);
+    }
+    if let Some(short) = factors
+        .iter()
+        .try_fold(1u64, |all, factor| all.checked_mul(factor.to_word()?))
+    {
+        *word = short;
+        return Ok(Weight::from_word(word));
+    }
+    scratch.clear();
+    let mut product = WeightList::ONE;
+    for factor in factors {
+        let next = scratch.push(factor)?;
+        product = scratch.product(product, next)?;
+    }
+    Ok(scratch.at(product))
 }
 
 /// The steps of a product that fits `width` words, given the words of one factor.

@@ -151,7 +151,14 @@ impl Trellis {
             .trimmed()
     }
 
-    fn combine(self, other: Trellis, combination: Combination) -> Result<Trellis> {
+    fn combine(mut self, mut other: Trellis, combination: Combination) -> Result<Trellis> {
+        // Dice that can have no partner would only multiply the branches.
+        if let Combination::Beating = combination {
+            self = self.select(Selection::Highest(other.most))?;
+        }
+        if let Combination::Beating | Combination::CancelUpTo = combination {
+            other = other.select(Selection::Highest(self.most))?;
+        }
         let (most, order) = (self.most as i64, self.order);
         let by_face = |ours: Trellis, theirs, count: fn(u64, u64) -> u64| {
             ours.product(theirs, order, &|state, _, a, b| {

@@ -29,7 +29,7 @@ impl Trellis {
     ) -> Result<Trellis> {
         let suffixes = cheaper_direction(throw, faces, kept, orders)?;
         let mut trellis = Trellis::new(suffixes.order, throw.total.clone(), kept.len());
-        (trellis.start, trellis.is_fixed) = (DONE + 1, !throw.varies());
+        (trellis.start, trellis.is_fixed) = (DONE + 1, throw.varying_parts() == 0);
         let mut builder = Builder {
             suffixes: &suffixes,
             trellis,
@@ -229,7 +229,8 @@ fn cheaper_direction<T: Ord>(
         suffixes(orders[usize::from(second < first)])?
     } else {
         let (first, second) = (suffixes(orders[0])?, suffixes(orders[1])?);
-        let is_second_cheaper = second.branches(faces.len())? < first.branches(faces.len())?;
+        let branches = |suffixes: &Suffixes| suffixes.branches(faces.len(), throw.varying_parts());
+        let is_second_cheaper = branches(&second)? < branches(&first)?;
         if is_second_cheaper { second } else { first }
     };
     // Any number of the dice of one part may come before each of its inner faces, and any number

@@ -113,8 +113,9 @@ impl Suffixes {
         self.kept.reach() < self.kept.dice()
     }
 
-    /// A rough count of the branches of the walk, for choosing its direction.
-    pub(super) fn branches(&self, layers: usize) -> Result<u64> {
+    /// A rough count of the branches of the walk, for choosing its direction. The numbers of dice
+    /// in the first `varying` parts are not known at the start.
+    pub(super) fn branches(&self, layers: usize, varying: usize) -> Result<u64> {
         // The ways to take up to `reach` dice from some groups.
         let choices = |groups: &mut dyn Iterator<Item = &Unplaced>| {
             let (len, product) = groups.fold((0, 1), |(len, product), group| {
@@ -122,7 +123,8 @@ impl Suffixes {
             });
             product.min(multiset_count(len + 1, self.kept.reach()))
         };
-        let (mut waiting, mut begun) = (self.start(&[]), Vec::new());
+        let mut waiting = self.start(&vec![0; varying]);
+        let mut begun: Vec<_> = self.parts[..varying].iter().flatten().copied().collect();
         let mut branches = 0u64;
         for layer in 0..layers {
             budget::spend(cost!(waiting.len() + begun.len() + 4, 15))?;
