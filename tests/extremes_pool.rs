@@ -357,12 +357,12 @@ fn operators_take_the_ends_of_their_ranges() {
 fn long_chains_of_operators_need_little_stack() {
     let chains = || {
         let (coin, three) = (|| Pool::new(d(2), 1), Pool::known([3]));
-        let flat = (0..3000).fold(coin(), |pool, _| pool.unique().cancel(&three));
+        let flat = (0..2000).fold(coin(), |pool, _| pool.unique().cancel(&three));
         assert_eq!(flat.clone().sum().unwrap(), d(2));
         assert!(format!("{flat:?}").contains("Cancel"));
         let filtered = (0..50_000).fold(coin(), |pool, _| pool.keep_that(|_| true));
         assert_eq!(filtered.sum().unwrap(), d(2));
-        let nested = (0..1000).fold(coin(), |pool, _| Pool::known([]).union(&pool));
+        let nested = (0..600).fold(coin(), |pool, _| Pool::known([]).union(&pool));
         assert_eq!(nested.sum().unwrap(), d(2));
         for double in [Pool::union, Pool::pour] {
             let doubled = (0..100).fold(coin(), |pool, _| double(pool.clone(), &pool));

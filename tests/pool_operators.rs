@@ -4,6 +4,7 @@ mod common;
 #[path = "../benches/workloads/pool_rules.rs"]
 mod games;
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use common::{fraction, json, seeded};
@@ -430,6 +431,28 @@ fn a_long_chain_of_opponents_costs_no_more_than_its_hands() {
         .flat_map(|pairing| [Step::Against(pairing, one.clone().into()), Step::Highest(3)]);
     // Without a way back to the hands, the nodes would double 32 times.
     Plan::of(Source::Dice(d(4), 3), steps).check_hands();
+}
+
+#[test]
+fn operators_answer_pools_with_far_too_many_hands_to_list() {
+    let limits = Limits::new().steps(100_000_000);
+    // Some die survives exactly if our highest is above theirs.
+    let side = Pool::new(d(20), 30).limits(limits);
+    let top = side.clone().highest(1).sum().unwrap();
+    let survivors = side.clone().above_all(&side).count().unwrap();
+    assert_eq!(
+        survivors.at_least(&1),
+        top.compare(&top).unwrap().probability(&Ordering::Greater)
+    );
+
+    // Each of our dice is either cancelled or left.
+    let side = Pool::exploding(d(6), 4, 9, |&face| face == 6).limits(limits);
+    let mean = |pool: Pool| pool.count().unwrap().mean();
+    let (left, matched) = (
+        mean(side.clone().cancel(&side)),
+        mean(side.clone().intersection(&side)),
+    );
+    assert_eq!(left + matched, mean(side));
 }
 
 #[test]

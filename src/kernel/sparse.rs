@@ -46,6 +46,11 @@ impl SparseMatrix {
         self.weights.at(entry)
     }
 
+    /// The weights of all the entries.
+    pub(crate) fn into_weights(self) -> Weights {
+        self.weights
+    }
+
     /// The columns and weights of a closed row.
     #[inline]
     pub(crate) fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, Weight<'_>)> {

@@ -11,14 +11,16 @@ use num_bigint::BigUint;
 
 use super::numbering::Numbering;
 use super::trellis::{DONE, Edge, Trellis};
-use crate::distribution::Tally;
 use crate::kernel::{SparseMatrix, WeightList};
 use crate::limits::{Held, List, budget, cost, prices, total_cost};
 use crate::num::{Weight, width_for, width_of};
 use crate::{Distribution, Result};
 
-/// The rule's answers are remembered if there are at most this many for each weight.
-const ANSWERS_PER_WEIGHT: usize = 8;
+/// The rule's answers are remembered if there is room for at most so many for each weight, or
+/// for each move while they fit a cache.
+const ANSWERS_PER_WEIGHT: u64 = 8;
+const ANSWERS_PER_MOVE: u64 = 2;
+const ANSWERS_IN_CACHE: u64 = 1 << 17;
 const UNKNOWN: usize = usize::MAX;
 
 /// What to work out from the numbers of kept dice that show each face.
@@ -35,6 +37,35 @@ struct Frontier<S> {
     states: Vec<S>,
     weights: SparseMatrix,
     _held: Held,
+}
+
+impl<S: Ord + Hash> Frontier<S> {
+    fn new(states: Numbering<S>, weights: SparseMatrix) -> Self {
+        let (states, _held) = states.into_values();
+        Frontier {
+            states,
+            weights,
+            _held,
+        }
+    }
+
+    /// All the states must be at one node, so that they and their weights were met in one order.
+    fn into_distribution(self) -> Result<Distribution<S>> {
+        let per_comparison = if std::mem::needs_drop::<S>() { 4 } else { 1 };
+        budget::spend(cost!(
+            prices::sort(self.states.len() as u64),
+            per_comparison
+        ))?;
+        let mut states: Vec<_> = self.states.into_iter().zip(0..).collect();
+        states.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let weights = self
+            .weights
+            .into_weights()
+            .select(states.iter().map(|&(_, entry)| entry));
+        let states = states.into_iter().map(|(state, _)| state).collect();
+        drop(self._held);
+        Distribution::from_table_within(states, weights)
+    }
 }
 
 impl<S: Ord + Hash + Clone, F> Rule<S, F> {
@@ -89,19 +120,19 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
             }
             frontier.weights.close_row()?;
         }
-        let mut finished = Tally::new(&total);
+        let width = width_of(&total);
+        let (mut done, mut weights) = (Numbering::new(self.heap_bytes), SparseMatrix::new(width));
         for index in 0..depth {
-            frontier = self.cross(trellises, index, &frontier, width_of(&total))?;
-            if self.stops_when_done || index + 1 == depth {
-                let nodes = trellises.map(|trellis| trellis.layers[index].nodes_after);
-                let end = position(trellises.map(|trellis| trellis.end), nodes);
-                for (state, weight) in frontier.weights.row(end) {
-                    finished.add_product(frontier.states[state].clone(), weight, Weight::ONE)?;
-                }
+            frontier = self.cross(trellises, index, &frontier, width)?;
+            for (state, weight) in frontier.weights.row(DONE).filter(|_| self.stops_when_done) {
+                let state = done.number(frontier.states[state].clone())?;
+                weights.add_product(state, weight, Weight::ONE)?;
             }
         }
-        drop(frontier);
-        finished.finish()
+        if self.stops_when_done {
+            frontier = Frontier::new(done, weights);
+        }
+        frontier.into_distribution()
     }
 
     /// Moves every state across one layer.
@@ -136,7 +167,10 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
         }
         let known = before.states.len();
         let questions = cost!(combinations(counts), known);
-        let is_remembered = questions <= cost!(before.weights.len(), ANSWERS_PER_WEIGHT);
+        let branches = combinations::<N>(from_fn(|i| trellises[i].edges(layers[i]).len()));
+        let moves = cost!(before.weights.len(), branches / combinations(nodes_before));
+        let is_remembered = questions <= cost!(before.weights.len(), ANSWERS_PER_WEIGHT)
+            || questions <= cost!(moves, ANSWERS_PER_MOVE).min(ANSWERS_IN_CACHE);
         let mut answers = List::filled(UNKNOWN, if is_remembered { questions } else { 0 })?;
 
         let (mut states, mut weights) = (Numbering::new(self.heap_bytes), SparseMatrix::new(width));
@@ -171,12 +205,7 @@ impl<S: Ord + Hash + Clone, F> Rule<S, F> {
             }
             weights.close_row()?;
         }
-        let (states, _held) = states.into_values();
-        Ok(Frontier {
-            states,
-            weights,
-            _held,
-        })
+        Ok(Frontier::new(states, weights))
     }
 }
 
