@@ -218,6 +218,17 @@ fn peak_memory_is_within_a_quarter_of_the_limit() {
         ("fold", |n| {
             Pool::new(d(30), n).fold(Order::Ascending, 0, |s, f, k| s + f * f * f * i64::from(k))
         }),
+        ("opposed pools", |n| {
+            Pool::new(d(8), n).beating(&Pool::new(d(6), n)).sum()
+        }),
+        ("exploding pool", |n| {
+            Pool::exploding(d(10), n, 9, |&face| face > 8)
+                .unique()
+                .count()
+        }),
+        ("hands", |n| {
+            Pool::new(d(n), 4).unique().hands().map(|_| d(1))
+        }),
         ("exploding drop", |n| text(&format!("{n}d{{3,-1,3}}!pdh2"))),
         ("exploding keep", |n| text(&format!("{}d10!kh{n}", 2 * n))),
         ("fractions", |n| text(&format!("floor(d{n} / d{n} * 1000)"))),

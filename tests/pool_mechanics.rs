@@ -1,9 +1,13 @@
-//! The rules of real games that use pools and decks, against the answers in `mechanics.json`.
+//! The rules of real games that use pools and decks, against the reference answers.
 
 mod common;
+#[path = "../benches/workloads/pool_rules.rs"]
+mod games;
+
+use std::collections::BTreeMap;
 
 use common::Mechanic;
-use dice::{Deck, Distribution, Hand, Order, Pool, Result, d};
+use dice::{Deck, Distribution, Fraction, Hand, Order, Pool, Result, d};
 
 #[test]
 fn dnd_best_of_six_scores() -> Result<()> {
@@ -258,4 +262,71 @@ fn tcg_opening_hand() -> Result<()> {
     let given = hands.given(is_keepable)?.probability_that(has_combo);
     expected.assert_value("combo_given_keepable", &given);
     Ok(())
+}
+
+/// The reference answers for a rule of `rules.json`.
+fn answers(name: &str) -> BTreeMap<String, Fraction> {
+    let rules = common::json("rules.json");
+    let rule = rules
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["name"] == name);
+    let answers = rule.unwrap()["answers"].as_object().unwrap().iter();
+    answers
+        .map(|(name, value)| (name.clone(), common::fraction(value.as_str().unwrap())))
+        .collect()
+}
+
+#[test]
+fn neon_city_overdrive() {
+    let (result, answers) = (games::neon_city(), answers("Neon City Overdrive"));
+    assert_eq!(result.mean(), answers["mean"]);
+    assert_eq!(result.at_least(&6), answers["P(>=6)"]);
+}
+
+#[test]
+fn infinity_survivors() {
+    let (survivors, answers) = (games::infinity(), answers("Infinity face-to-face"));
+    assert_eq!(survivors.at_least(&1), answers["P(A has a survivor)"]);
+    assert_eq!(survivors.mean(), answers["mean of A's survivors"]);
+}
+
+#[test]
+fn year_zero_push() {
+    let (result, answers) = (games::year_zero(), answers("Year Zero push"));
+    assert_eq!(
+        result.map(|&(sixes, _)| sixes).at_least(&1),
+        answers["P(at least one 6)"]
+    );
+    assert_eq!(
+        result.map(|&(_, damage)| damage).mean(),
+        answers["mean attribute damage"]
+    );
+}
+
+#[test]
+fn snake_draft() {
+    let answers = answers("Snake draft of ability scores");
+    assert_eq!(
+        games::snake_draft().at_least(&75),
+        answers["P(their sum>=75)"]
+    );
+}
+
+#[test]
+fn exploding_pool_with_matching_sets() {
+    let answers = answers("Exploding pool, matching sets");
+    assert_eq!(
+        games::exploding_sets().at_least(&3),
+        answers["P(three or more alike)"]
+    );
+}
+
+#[test]
+fn empowered_spell() {
+    assert_eq!(
+        games::empowered(20).mean(),
+        answers("Empowered Spell 20d6")["mean"]
+    );
 }

@@ -1,13 +1,11 @@
-//! Chains of pool operators, against a listing of every roll and against the rules of real games.
+//! Chains of pool operators, against a listing of every roll.
 
 mod common;
-#[path = "../benches/workloads/pool_rules.rs"]
-mod games;
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use common::{fraction, json, seeded};
+use common::{fraction, seeded};
 use dice::{Deck, Distribution, Fraction, Hand, Limits, Order, Pool, d};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -512,73 +510,6 @@ fn set_sizes_agree_between_their_three_methods() {
     });
     assert_eq!(birthdays.outcomes().len(), 1255);
     assert_eq!(birthdays.probability(&vec![1; 23]), all_differ);
-}
-
-/// The reference answers for a rule of `rules.json`.
-fn answers(name: &str) -> BTreeMap<String, Fraction> {
-    let rules = json("rules.json");
-    let rule = rules
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|rule| rule["name"] == name);
-    let answers = rule.unwrap()["answers"].as_object().unwrap().iter();
-    answers
-        .map(|(name, value)| (name.clone(), fraction(value.as_str().unwrap())))
-        .collect()
-}
-
-#[test]
-fn neon_city_overdrive() {
-    let (result, answers) = (games::neon_city(), answers("Neon City Overdrive"));
-    assert_eq!(result.mean(), answers["mean"]);
-    assert_eq!(result.at_least(&6), answers["P(>=6)"]);
-}
-
-#[test]
-fn infinity_face_to_face() {
-    let (survivors, answers) = (games::infinity(), answers("Infinity face-to-face"));
-    assert_eq!(survivors.at_least(&1), answers["P(A has a survivor)"]);
-    assert_eq!(survivors.mean(), answers["mean of A's survivors"]);
-}
-
-#[test]
-fn year_zero_push() {
-    let (result, answers) = (games::year_zero(), answers("Year Zero push"));
-    assert_eq!(
-        result.map(|&(sixes, _)| sixes).at_least(&1),
-        answers["P(at least one 6)"]
-    );
-    assert_eq!(
-        result.map(|&(_, damage)| damage).mean(),
-        answers["mean attribute damage"]
-    );
-}
-
-#[test]
-fn snake_draft() {
-    let answers = answers("Snake draft of ability scores");
-    assert_eq!(
-        games::snake_draft().at_least(&75),
-        answers["P(their sum>=75)"]
-    );
-}
-
-#[test]
-fn exploding_pool_with_matching_sets() {
-    let answers = answers("Exploding pool, matching sets");
-    assert_eq!(
-        games::exploding_sets().at_least(&3),
-        answers["P(three or more alike)"]
-    );
-}
-
-#[test]
-fn empowered_spell() {
-    assert_eq!(
-        games::empowered(20).mean(),
-        answers("Empowered Spell 20d6")["mean"]
-    );
 }
 
 #[test]

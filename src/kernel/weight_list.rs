@@ -79,8 +79,8 @@ impl WeightList {
     fn reserve(&mut self, width: usize) -> Result<()> {
         if self.limbs.capacity() - self.limbs.len() < width {
             let more = width + self.limbs.len() / 4 + 16;
-            self.held.resize(cost!(self.limbs.len() + more, 8))?;
-            budget::spend(prices::fresh_memory(cost!(more, 8)))?;
+            let added = self.limbs.len() + more - self.limbs.capacity();
+            self.held.grow_block(cost!(added, 8))?;
             self.limbs.reserve_exact(more);
         }
         Ok(())

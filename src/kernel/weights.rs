@@ -272,13 +272,6 @@ impl Weights {
         (labels, sums)
     }
 
-    /// Keeps the first `len` rows.
-    pub(crate) fn truncate(&mut self, len: usize) {
-        debug_assert!(!self.mirrored && len <= self.len);
-        self.limbs.truncate(len * self.width);
-        self.len = len;
-    }
-
     /// Drops the rows that are zero, in place.
     pub(crate) fn remove_zeros(&mut self) {
         self.len = self.rows().filter(|row| !limbs::is_zero(row)).count();

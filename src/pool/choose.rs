@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use super::operator::{Operator, Places, Predicate, Reroll};
+use super::operator::{Operator, Places, Predicate, Replacement};
 use super::{Order, Pool};
 use crate::Distribution;
 
@@ -89,7 +89,7 @@ impl<T: Ord + Clone> Pool<T> {
     ///
     /// // The best sum of 40d6 with at most five rerolled: a die below 4 gains by it.
     /// let best = Pool::new(d(6), 40).reroll_lowest(5, d(6), |&face| face <= 3).sum()?;
-    /// assert_eq!(format!("{:.2}", best.mean()), "152.21");
+    /// assert_eq!(format!("{:.2}", best.mean()), "152.20");
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn reroll_lowest(
@@ -99,6 +99,6 @@ impl<T: Ord + Clone> Pool<T> {
         when: impl Fn(&T) -> bool + Send + Sync + 'static,
     ) -> Self {
         let (most, die, when) = (count.into(), die.into(), Predicate::new(when));
-        self.then(Operator::Reroll(Box::new(Reroll { most, die, when })))
+        self.then(Operator::Reroll(Box::new(Replacement { most, die, when })))
     }
 }

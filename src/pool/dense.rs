@@ -22,7 +22,7 @@ pub(super) fn sum(
     values: &[i64],
     kept: u64,
 ) -> Result<Distribution> {
-    let walk = Walk {
+    let walk = DenseSum {
         trellis,
         indices: values.iter().map(|&value| grid.index(value)).collect(),
         width: width_of(&trellis.total),
@@ -36,14 +36,14 @@ pub(super) fn sum(
     Distribution::from_table_within(outcomes, weights)
 }
 
-struct Walk<'a> {
+struct DenseSum<'a> {
     trellis: &'a Trellis,
     /// The grid index of each face.
     indices: Vec<u64>,
     width: usize,
 }
 
-impl Walk<'_> {
+impl DenseSum<'_> {
     /// Charges for the whole walk before any of it is done. Returns the extent of the whole sums.
     fn charge(&self) -> Result<SumRange> {
         let mut before = self.first_extents();

@@ -12,7 +12,8 @@ mod choose;
 mod oppose;
 
 mod sum;
-mod total;
+
+mod partial_sums;
 
 mod partitions;
 mod sets;

@@ -60,6 +60,9 @@ impl<S: Hash + Eq> Numbering<S> {
         for (value, number) in self.numbers {
             values[number] = Some(value);
         }
-        (values.into_iter().flatten().collect(), self.held)
+        let values = values
+            .into_iter()
+            .map(|value| value.expect("no number is skipped"));
+        (values.collect(), self.held)
     }
 }

@@ -22,7 +22,7 @@ pub(super) enum Operator<T> {
     Unique,
     /// Keeps the sets of these sizes.
     Sets(Range<u64>),
-    Reroll(Box<Reroll<T>>),
+    Reroll(Box<Replacement<T>>),
     /// Sets the dice aside and starts on an operand, with its first keeps and drops.
     Begin(Vec<Batch<T>>, Vec<Selection>),
     /// Combines the dice that were set aside last with the operand.
@@ -50,7 +50,7 @@ pub(super) struct Places {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Reroll<T> {
+pub(super) struct Replacement<T> {
     pub(super) most: u64,
     pub(super) die: Distribution<T>,
     pub(super) when: Predicate<T>,

@@ -11,7 +11,9 @@ from icepool import Die, Pool, d, multiset_function  # type: ignore[import-untyp
 def neon_city() -> Die[int]:
     left = d(6).pool(6) - d(6).pool(6)
     best = left.highest_outcome_and_count()
-    return best.map(lambda face, count: 5 + count if face == 6 and count else face * (count > 0))
+    return best.map(
+        lambda face, count: 5 + count if face == 6 and count else face * (count > 0)
+    )
 
 
 def infinity() -> Die[int]:
@@ -50,7 +52,9 @@ if __name__ == "__main__":
         "exploding_sets": lambda: d(10).explode_to_pool(8, depth=9).largest_count(),
         "empowered": empowered,
         "risk": lambda: d(6).pool(10).sort_pair(">", d(6).pool(10)).size(),
-        "blocks": lambda: d(10).pool(8).max_pair_drop("<=", d(10).pool(6), "high").sum(),
+        "blocks": lambda: (
+            d(10).pool(8).max_pair_drop("<=", d(10).pool(6), "high").sum()
+        ),
         "unique": lambda: d(12).pool(20).unique().highest(4).sum(),
     }
     task, arguments = tasks[sys.argv[1]], [int(word) for word in sys.argv[2:]]

@@ -1,10 +1,10 @@
 //! What each operator does to a trellis.
 
-use super::product::State;
+use super::product::Registers;
 use super::{Edge, Trellis};
 use crate::Result;
 use crate::limits::{List, budget, cost, prices};
-use crate::pool::operator::{Combination, Operator, Places, Reroll};
+use crate::pool::operator::{Combination, Operator, Places, Replacement};
 use crate::pool::throw::Throw;
 use crate::pool::{Batch, Kept, Order, Pool};
 use crate::rules::Selection;
@@ -203,7 +203,7 @@ impl Trellis {
     }
 
     /// Pours in every number of fresh dice, and keeps the paths on which as many were taken out.
-    fn reroll<T: Ord + Clone>(self, reroll: &Reroll<T>, faces: &[&T]) -> Result<Trellis> {
+    fn reroll<T: Ord + Clone>(self, reroll: &Replacement<T>, faces: &[&T]) -> Result<Trellis> {
         let (limit, matches) = (reroll.most.min(self.most), reroll.when.on_each(faces)?);
         if limit == 0 {
             return Ok(self);
@@ -213,7 +213,7 @@ impl Trellis {
         let (throw, all) = (Throw::up_to(&reroll.die, limit)?, Kept::new(limit, &[])?);
         let fresh = Trellis::of_throw(&throw, faces, &all, [Order::Descending; 2])?;
         let last_match = matches.iter().rposition(|&matches| matches);
-        let machine = |[taken, added]: State, face: usize, ours: &Edge, fresh: &Edge| {
+        let machine = |[taken, added]: Registers, face: usize, ours: &Edge, fresh: &Edge| {
             let out = if matches[face] {
                 among_first(limit, taken as u64, ours)
             } else {

@@ -95,7 +95,7 @@ impl Nodes {
 
 /// One way for the first groups of a node to show a face.
 #[derive(Clone, Copy)]
-struct Branch {
+struct Pick {
     shown: u64,
     weight: usize,
     /// The branch that this one extends, and the group that gives the other dice.
@@ -110,7 +110,7 @@ struct Builder<'a> {
     /// Where the weights start for a class of face, so many dice and a range of them that show it.
     rows: HashMap<(usize, u64, u64, u64), usize>,
     held: Held,
-    branches: List<Branch>,
+    branches: List<Pick>,
     left: Vec<Unplaced>,
 }
 
@@ -136,7 +136,7 @@ impl Builder<'_> {
             self.left.extend_from_slice(groups);
             let mut index = whole;
             while index > 0 {
-                let Branch {
+                let Pick {
                     shown,
                     parent,
                     group,
@@ -147,7 +147,7 @@ impl Builder<'_> {
             }
             suffixes.pass(self.trellis.layers.len(), &mut self.left);
             let to = self.next.number(suffixes, &self.left)?;
-            let Branch { shown, weight, .. } = self.branches[whole];
+            let Pick { shown, weight, .. } = self.branches[whole];
             if let Some(listed) = &mut listed {
                 let (ways, rest) = (self.trellis.weights.at(weight), self.next.finishes.at(to));
                 budget::spend(prices::product(ways.width(), rest.width()))?;
@@ -174,7 +174,7 @@ impl Builder<'_> {
     /// branches that have a count for every group.
     fn list_branches(&mut self, groups: &[Unplaced], weight: usize, most: u64) -> Result<usize> {
         self.branches.truncate(0);
-        self.branches.push(Branch {
+        self.branches.push(Pick {
             shown: 0,
             weight,
             parent: 0,
@@ -200,11 +200,11 @@ impl Builder<'_> {
             }
             let end = self.branches.len();
             for parent in std::mem::replace(&mut first, end)..end {
-                let Branch { shown, weight, .. } = self.branches[parent];
+                let Pick { shown, weight, .. } = self.branches[parent];
                 for (dice, ways) in (fewest..=highest.min(most - shown)).zip(row..) {
                     budget::spend(prices::ITEM)?;
                     let (shown, weight) = (shown + dice, weights.product(weight, ways)?);
-                    self.branches.push(Branch {
+                    self.branches.push(Pick {
                         shown,
                         weight,
                         parent,

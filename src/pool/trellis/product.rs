@@ -14,11 +14,12 @@ use crate::pool::walk::Rule;
 use crate::{Distribution, Result};
 
 /// What a machine remembers. It starts as zeros.
-pub(super) type State = [i64; 2];
+pub(super) type Registers = [i64; 2];
 
 /// Gets the state, the index of a face and an edge of each operand. Gives the next state and the
 /// dice to keep, or `None` if the two paths do not go together.
-pub(super) type Machine<'a> = &'a dyn Fn(State, usize, &Edge, &Edge) -> Option<(State, u64)>;
+pub(super) type Transducer<'a> =
+    &'a dyn Fn(Registers, usize, &Edge, &Edge) -> Option<(Registers, u64)>;
 
 impl Trellis {
     /// Changes the count of each edge by a function of its face and its count, which keeps zero.
@@ -55,7 +56,7 @@ impl Trellis {
         self,
         other: Trellis,
         order: Order,
-        machine: Machine<'_>,
+        machine: Transducer<'_>,
     ) -> Result<Trellis> {
         let (mut ours, theirs) = (self.in_order(order)?, other.in_order(order)?);
         Distribution::<()>::check_size(1, width_for(ours.total.bits() + theirs.total.bits()))?;
@@ -71,7 +72,7 @@ impl Trellis {
             product.weights.push(theirs.weights.at(index))?;
         }
         let (mut nodes, faces) = (Numbering::new(0), ours.layers.len());
-        nodes.number((ours.start, theirs.start, State::default()))?;
+        nodes.number((ours.start, theirs.start, Registers::default()))?;
         for (index, (left, right)) in ours.layers.iter().zip(&theirs.layers).enumerate() {
             let (before, _held) = std::mem::replace(&mut nodes, Numbering::new(0)).into_values();
             for (from, &(a, b, state)) in before.iter().enumerate() {
@@ -87,7 +88,7 @@ impl Trellis {
                     let next = if index + 1 < faces {
                         next
                     } else {
-                        State::default()
+                        Registers::default()
                     };
                     let to = nodes.number((a.to, b.to, next))?;
                     let weight = product.weights.product(a.weight, b.weight + shift)?;

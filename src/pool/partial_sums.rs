@@ -1,7 +1,7 @@
 //! Sums by a walk, which serves every pool.
 
 use super::grid::Grid;
-use super::operator::{Operator, Reroll};
+use super::operator::{Operator, Replacement};
 use super::walk::Rule;
 use super::{Order, Pool, dense};
 use crate::distribution::Mixer;
@@ -134,7 +134,7 @@ impl<T: Ord + Clone> Pool<T> {
     fn sum_after_reroll(
         &self,
         earlier: &[Operator<T>],
-        reroll: &Reroll<T>,
+        reroll: &Replacement<T>,
         faces: &[&T],
         values: &[i64],
     ) -> Result<Distribution> {
