@@ -6,7 +6,7 @@ mod laws;
 
 use std::collections::HashSet;
 
-use dice::notation::Options;
+use dice::notation::{Dialect, Options};
 use dice::{Distribution, Expr, Limits, Result, d};
 use proptest::prelude::*;
 use proptest::{collection, sample};
@@ -186,29 +186,91 @@ fn deep_and_long_expressions_need_no_stack() {
     thread.spawn(work).unwrap().join().unwrap();
 }
 
+#[test]
+fn a_dialect_takes_extreme_numbers_and_many_modifiers() {
+    let read = |dialect, text: &str| Expr::parse_with(text, &Options::new().dialect(dialect));
+    for (dialect, text, outcomes) in [
+        (Dialect::Avrae, format!("2d2k<{MAX}p>{MAX}"), &[2, 3, 4][..]),
+        (Dialect::Avrae, format!("{MIN} % -1"), &[0]),
+        (
+            Dialect::Avrae,
+            format!("1d2{}", "mi1ro3".repeat(50)),
+            &[1, 2],
+        ),
+        (Dialect::Foundry, format!("1d1ms<{MAX}"), &[MAX - 1]),
+        (Dialect::Foundry, format!("2d1{}", "kh1r2".repeat(50)), &[1]),
+        (Dialect::RpgDiceRoller, format!("1d2<>{MIN}"), &[1]),
+    ] {
+        let odds = read(dialect, &text).and_then(|expr| expr.distribution());
+        assert!(odds.expect(&text).outcomes().eq(outcomes), "{text}");
+    }
+    for text in [
+        format!("1d6{}", "x6".repeat(101)),
+        format!("1d6{}", "x>1".repeat(100)),
+    ] {
+        let odds = Limits::new()
+            .steps(5_000_000)
+            .run(|| read(Dialect::Foundry, &text)?.distribution());
+        assert!(odds.unwrap_err().is_too_large(), "{text}");
+    }
+}
+
+#[test]
+fn a_sweep_takes_any_numbers() {
+    let huge = dice::Fraction::from(dice::BigInt::from(10).pow(400));
+    let points = [(MIN, -&huge), (0, 0.into()), (MAX, huge)];
+    let empty = dice::report::Sweep::new("<\u{1b}");
+    for sweep in [
+        empty
+            .clone()
+            .with_chances("a", points.clone())
+            .with_means("b", points),
+        empty,
+    ] {
+        let svg = sweep.svg().to_string();
+        assert!(
+            roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"),
+            "{svg}"
+        );
+        assert!(!sweep.table().to_string().contains('\u{1b}'));
+        assert!(sweep.csv().to_string().starts_with("name,"));
+    }
+}
+
+#[test]
+fn an_error_before_any_work_has_a_span() {
+    let expr: Expr = "d6".parse().unwrap();
+    let error = Limits::new()
+        .steps(0)
+        .run(|| expr.distribution())
+        .unwrap_err();
+    assert_eq!(error.span(), Some(0..2));
+}
+
 const PIECES: &str = "d|d6|2d4|dF|d%|d{|}|{|(|)|,|..|0|1|2|3|1.5|+|-|*|/|//|!|!!|p|r|ro|rr|k|kh|kl|\
     dh|dl|min|max|cs|f|x|e|=|<|>|>=|<=|!=|floor(|abs(|max(|[a]|[|#|/r| |\n|×|−|≥|火|\u{1b}|\
-    9223372036854775807";
+    9223372036854775807|@a|[[|]]|%| adv|xo|df|ms|ph|<>|/*|*/|\\|-L";
 
 proptest! {
     #![proptest_config(common::seeded(600))]
 
     #[test]
-    fn any_text_is_answered_or_refused(text in "(?s).{0,20}") {
-        laws::check(&text, 2);
+    fn any_text_is_answered_or_refused(text in "(?s).{0,20}", dialect in sample::select(Dialect::ALL)) {
+        laws::check(&text, dialect, 2);
     }
 
     #[test]
     fn any_string_of_tokens_is_answered_or_refused(
         start in sample::select(&["", "d6", "3d6", "{d4,2d6}", "{2d6+d4}"][..]),
         pieces in collection::vec(sample::select(Vec::from_iter(PIECES.split('|'))), 0..6),
+        dialect in sample::select(Dialect::ALL),
     ) {
-        laws::check(&format!("{start}{}", pieces.concat()), 2);
+        laws::check(&format!("{start}{}", pieces.concat()), dialect, 2);
     }
 
     #[test]
     fn any_expression_is_answered_or_refused(choices in collection::vec(any::<u8>(), 0..40)) {
-        let (text, depth) = laws::expression(&choices);
-        laws::check(&text, depth);
+        let (text, dialect, depth) = laws::expression(&choices);
+        laws::check(&text, dialect, depth);
     }
 }

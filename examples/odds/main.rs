@@ -3,88 +3,101 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod request;
+mod roll;
+mod sweep;
 
-use std::io::Write;
+use std::io::{Write, stderr};
 use std::process::ExitCode;
 
-use common::{Line, Result};
-use dice::Expr;
-use dice::notation::{Evaluation, Options};
-use dice::report::{Report, View, percent};
-use request::{Format, USAGE, read_request};
+use common::Result;
+use dice::notation::Evaluation;
+use dice::report::{Report, View};
+use request::{Format, Request, USAGE, read_request};
+use roll::NamedRoll;
 
 fn main() -> ExitCode {
     common::run(|out| {
         let Some(request) = read_request()? else {
             return Ok(writeln!(out, "{USAGE}")?);
         };
-        let rolls = request
-            .lines
-            .iter()
-            .map(|line| evaluate(line, &request.options));
-        let rolls = rolls.collect::<Result<Vec<_>>>()?;
-        let view = request.view.map_or(View::Exactly, |chosen| chosen.1);
-        let mut report = Report::new().view(view).fractions(request.exact);
-        for (name, roll) in &rolls {
-            report = report.with(name, roll.distribution());
+        let rolls = roll::read_all(&request)?;
+        let mut stderr = stderr();
+        for roll in rolls.iter().filter(|_| request.explain) {
+            // Words would spoil a file.
+            let out = if request.format.is_some() {
+                &mut stderr
+            } else {
+                &mut *out
+            };
+            writeln!(out, "{}\n", roll.expr.explain())?;
         }
-        match request.format {
-            Some((_, Format::Csv)) => write!(out, "{}", report.csv())?,
-            Some((_, Format::Svg)) => write!(out, "{}", report.svg())?,
-            None => {
-                writeln!(out, "{}", report.table())?;
-                summarize(&rolls, request.exact, out)?;
-                return note_cutoffs(&rolls, out);
-            }
+        let cutoffs = match &request.swept {
+            Some(swept) => sweep::write(&rolls, swept, &request, out)?,
+            None => compare(&rolls, &request, out)?,
+        };
+        let out = if request.format.is_some() {
+            &mut stderr
+        } else {
+            out
+        };
+        for (roll, chance) in rolls.iter().zip(cutoffs).filter(|it| it.1 > 0.into()) {
+            let most = if request.swept.is_some() {
+                "up to "
+            } else {
+                ""
+            };
+            let (name, chance) = (&roll.name, dice::report::percent(&chance));
+            writeln!(
+                out,
+                "{name}: the depth stops an explosion in {most}{chance} of rolls; --depth raises it"
+            )?;
         }
-        // A note would spoil the file.
-        note_cutoffs(&rolls, &mut std::io::stderr())
+        Ok(())
     })
 }
 
-/// The roll, named by its text on one line.
-fn evaluate(line: &Line, options: &Options) -> Result<(String, Evaluation)> {
-    let roll = Expr::parse_with(&line.text, options).and_then(|expr| expr.evaluate(options));
-    let words = line
-        .text
-        .split(|c: char| c.is_whitespace() || c.is_control());
-    let name: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    match roll {
-        Ok(roll) => Ok((name.join(" "), roll)),
-        Err(error) if line.number.is_some() => Err(line.error(error.annotate(&line.text))),
-        Err(error) => Err(error.annotate(&line.text).to_string().into()),
+/// Writes the odds of each roll, and gives the chance that the depth stopped it.
+fn compare(
+    rolls: &[NamedRoll],
+    request: &Request,
+    out: &mut dyn Write,
+) -> Result<Vec<dice::Fraction>> {
+    let evaluate = |roll: &NamedRoll| {
+        roll.expr
+            .evaluate(&request.options)
+            .map_err(|it| roll.error(&it))
+    };
+    let odds = rolls.iter().map(evaluate).collect::<Result<Vec<_>>>()?;
+    let view = request.view.map_or(View::Exactly, |chosen| chosen.1);
+    let mut report = Report::new().view(view).fractions(request.exact);
+    for (roll, odds) in rolls.iter().zip(&odds) {
+        report = report.with(&roll.name, odds.distribution());
     }
-}
-
-fn summarize(rolls: &[(String, Evaluation)], exact: bool, out: &mut dyn Write) -> Result {
-    for (name, roll) in rolls {
-        let (mean, deviation) = (
-            roll.distribution().mean(),
-            roll.distribution().standard_deviation(),
-        );
-        let fraction = if exact {
-            format!(" ({mean})")
-        } else {
-            String::new()
-        };
-        writeln!(
-            out,
-            "{name}: mean {mean:.2}{fraction}, standard deviation {deviation:.2}"
-        )?;
+    match request.format {
+        Some((_, Format::Csv)) => write!(out, "{}", report.csv())?,
+        Some((_, Format::Svg)) => write!(out, "{}", report.svg())?,
+        None => {
+            writeln!(out, "{}", report.table())?;
+            for (roll, odds) in rolls.iter().zip(&odds) {
+                writeln!(out, "{}: {}", roll.name, summary(odds, request.exact))?;
+            }
+        }
     }
-    Ok(())
-}
-
-fn note_cutoffs(rolls: &[(String, Evaluation)], out: &mut dyn Write) -> Result {
-    for (name, roll) in rolls
+    Ok(odds
         .iter()
-        .filter(|(_, roll)| *roll.cutoff_chance() > 0.into())
-    {
-        let chance = percent(roll.cutoff_chance());
-        writeln!(
-            out,
-            "{name}: the depth stops an explosion in {chance} of rolls; --depth raises it"
-        )?;
-    }
-    Ok(())
+        .map(|odds| odds.cutoff_chance().clone())
+        .collect())
+}
+
+fn summary(odds: &Evaluation, exact: bool) -> String {
+    let (mean, deviation) = (
+        odds.distribution().mean(),
+        odds.distribution().standard_deviation(),
+    );
+    let fraction = if exact {
+        format!(" ({mean})")
+    } else {
+        String::new()
+    };
+    format!("mean {mean:.2}{fraction}, standard deviation {deviation:.2}")
 }

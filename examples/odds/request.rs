@@ -1,26 +1,17 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
+
 use dice::notation::Options;
 use dice::report::View;
 
 use crate::common::{self, Line, Result, quoted};
 
-pub const USAGE: &str = "\
-usage: odds [FLAGS] [EXPRESSION]...
+pub const USAGE: &str = include_str!("usage.txt").trim_ascii_end();
+const MOST_SWEPT: u64 = 10_000;
 
-Prints the exact odds of each expression, side by side. Quote one that has spaces or symbols.
-Without expressions it reads one a line from standard input.
-
-  --at-least  give the chance of each outcome or higher
-  --at-most   give the chance of each outcome or lower
-  --exact     add exact fractions to the table
-  --csv       write every outcome as CSV
-  --svg       write a chart as SVG
-  --depth N   allow an exploding die N extra rolls (default 9)
-
-examples: odds 4d6kh3 3d6
-          odds --at-least '2d20kh1 + 5' '8d6!'
-          odds --svg 2d6 d12 > chart.svg";
+/// A variable, and the values that it takes in turn.
+pub type Swept = (String, RangeInclusive<i64>);
 
 #[derive(Default)]
 pub struct Request {
@@ -28,7 +19,10 @@ pub struct Request {
     pub view: Option<(&'static str, View)>,
     pub format: Option<(&'static str, Format)>,
     pub exact: bool,
+    pub explain: bool,
     pub options: Options,
+    pub values: Vec<(String, i64)>,
+    pub swept: Option<Swept>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +36,12 @@ pub fn read_request() -> Result<Option<Request>> {
     let mut request = Request::default();
     let mut arguments = common::arguments()?.into_iter();
     while let Some(text) = arguments.next() {
-        match text.as_str() {
+        let (flag, attached) = match text.split_once('=') {
+            Some((flag @ ("--depth" | "--dialect" | "--set"), value)) => (flag, Some(value.into())),
+            _ => (text.as_str(), None),
+        };
+        let value = || attached.or_else(|| arguments.next()).unwrap_or_default();
+        match flag {
             "--help" | "-h" => return Ok(None),
             "--at-least" => choose(&mut request.view, "--at-least", View::AtLeast)?,
             "--at-most" => choose(&mut request.view, "--at-most", View::AtMost)?,
@@ -50,13 +49,14 @@ pub fn read_request() -> Result<Option<Request>> {
             "--svg" => choose(&mut request.format, "--svg", Format::Svg)?,
             "--exact" => request.exact = true,
             "--" => {}
-            flag if flag == "--depth" || flag.starts_with("--depth=") => {
-                let attached = flag.strip_prefix("--depth=").map(String::from);
-                let depth = attached.or_else(|| arguments.next()).unwrap_or_default();
+            "--explain" => request.explain = true,
+            "--dialect" => request.options = request.options.dialect(value().parse()?),
+            "--set" => request.set(&value())?,
+            "--depth" => {
+                let (depth, most) = (value(), u32::MAX);
                 let wrong = |_| {
                     format!(
-                        "--depth needs a number from 0 to {}, not {}",
-                        u32::MAX,
+                        "--depth needs a number from 0 to {most}, not {}",
                         quoted(&depth)
                     )
                 };
@@ -68,6 +68,9 @@ pub fn read_request() -> Result<Option<Request>> {
             _ => request.lines.push(Line { number: None, text }),
         }
     }
+    if let (Some((flag, _)), Some(_)) = (request.view, &request.swept) {
+        return Err(format!("a sweep has no {flag}; put the comparison in the roll").into());
+    }
     if request.lines.is_empty() {
         request.lines = common::input_lines(USAGE)?;
         request.lines.retain(|line| !line.text.starts_with('#'));
@@ -76,6 +79,35 @@ pub fn read_request() -> Result<Option<Request>> {
         return Err("the input has only comments".into());
     }
     Ok(Some(request))
+}
+
+impl Request {
+    pub fn variables(&self) -> impl Iterator<Item = &String> {
+        let swept = self.swept.iter().map(|(name, _)| name);
+        self.values.iter().map(|(name, _)| name).chain(swept)
+    }
+
+    fn set(&mut self, setting: &str) -> Result {
+        let wrong = || format!("--set needs NAME=N or NAME=A..B, not {}", quoted(setting));
+        let number = |text: &str| text.trim().parse::<i64>().map_err(|_| wrong());
+        let (name, value) = setting.split_once('=').ok_or_else(wrong)?;
+        let name = name.trim().trim_start_matches('@').to_lowercase();
+        if self.variables().any(|earlier| *earlier == name) {
+            return Err(format!("--set names {} twice", quoted(name)).into());
+        }
+        let Some((first, last)) = value.split_once("..") else {
+            self.values.push((name, number(value)?));
+            return Ok(());
+        };
+        let (first, last) = (number(first)?, number(last.trim_start_matches('='))?);
+        if last < first || last.abs_diff(first) >= MOST_SWEPT {
+            return Err(format!("a sweep runs upwards, over at most {MOST_SWEPT} values").into());
+        }
+        match self.swept.replace((name, first..=last)) {
+            Some(_) => Err("only one variable can be swept".into()),
+            None => Ok(()),
+        }
+    }
 }
 
 fn choose<T>(choice: &mut Option<(&str, T)>, flag: &'static str, value: T) -> Result {

@@ -2,12 +2,14 @@
 //!
 //! A [`Report`] names the distributions and says what to show of them. It then prints as a
 //! [`table`](Report::table), as [`csv`](Report::csv) or as an [`svg`](Report::svg) chart.
-//! A [`TwoWay`] does the same for two results of one roll, such as the totals of symbol dice.
+//! A [`TwoWay`] does the same for two results of one roll, such as the totals of symbol dice, and
+//! a [`Sweep`] for a chance or mean against a number that varies.
 
 mod chart;
 mod csv;
 mod number;
 mod rows;
+mod sweep;
 mod table;
 mod text;
 mod two_way;
@@ -18,6 +20,7 @@ use crate::Distribution;
 use crate::limits::{budget, cost, prices};
 
 pub use number::percent;
+pub use sweep::Sweep;
 pub use two_way::TwoWay;
 
 /// Which chance a [`Report`] gives for each outcome. That type has an example.

@@ -16,6 +16,7 @@ mod operations;
 mod pool_rules;
 mod pools;
 mod reroll;
+mod roller;
 mod scorecards;
 mod sums;
 mod symbols;
@@ -37,5 +38,6 @@ fn main() -> ExitCode {
     scorecards::compare(&mut table);
     games::compare(&mut table);
     design::compare(&mut table);
+    roller::compare(&mut table);
     table.finish()
 }

@@ -8,6 +8,7 @@ mod bars;
 mod canvas;
 mod curves;
 pub(super) mod heat_map;
+pub(super) mod sweep;
 
 use std::fmt::{self, Display};
 

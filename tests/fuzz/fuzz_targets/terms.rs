@@ -1,4 +1,5 @@
-//! Mostly well-formed expressions with extreme numbers: exercises the evaluator.
+//! Mostly well-formed expressions of each dialect, with extreme numbers: exercises the evaluator and
+//! the roller.
 
 #![no_main]
 
@@ -6,6 +7,6 @@
 mod laws;
 
 libfuzzer_sys::fuzz_target!(|choices: &[u8]| {
-    let (text, depth) = laws::expression(choices);
-    laws::check(&text, depth);
+    let (text, dialect, depth) = laws::expression(choices);
+    laws::check(&text, dialect, depth);
 });

@@ -1,4 +1,4 @@
-//! Any text: mostly exercises the parser and its errors.
+//! Any text, in every dialect: mostly exercises the parser and its errors.
 
 #![no_main]
 
@@ -6,4 +6,8 @@
 #[path = "../../common/notation_laws.rs"]
 mod laws;
 
-libfuzzer_sys::fuzz_target!(|text: &str| laws::check(text, 2));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for &dialect in dice::notation::Dialect::ALL {
+        laws::check(text, dialect, 2);
+    }
+});
