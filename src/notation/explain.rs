@@ -24,7 +24,8 @@ pub(super) fn explain(parsed: &Parsed, text: &str, dialect: Dialect) -> String {
             Op::Negate if matches!(program.ops[index - 1], Op::Number(0..)) => {
                 format!("-{}", operands[0])
             }
-            Op::Binary(Binary::Add) if operands[0] == "0" && operands[1] == "0" => "0".into(),
+            Op::Binary(Binary::Add) if operands[0] == "0" => operands[1].clone(),
+            Op::Binary(Binary::Add) if operands[1] == "0" => operands[0].clone(),
             _ => {
                 lines.push(format!(
                     "  {}. {}.",

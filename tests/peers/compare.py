@@ -29,7 +29,17 @@ SHARED: Grammar = {
     "S": ["2", "3", "4"],
 }
 AVRAE: Grammar = SHARED | {
-    "E": ["D", "D", "D", "D O T", "(D O T) O N", "(D)K", "(T, T)K", "(D,)K", "(T, N, T)KK"],
+    "E": [
+        "D",
+        "D",
+        "D",
+        "D O T",
+        "(D O T) O N",
+        "(D)K",
+        "(T, T)K",
+        "(D,)K",
+        "(T, N, T)KK",
+    ],
     "T": ["1dS", "1dSM", "N", "-1dS", "(1dS-3)"],
     "O": ["+", "-", "*", "/", "//", "%", ">", "==", "<="],
     "M": ["roC", "rrC", "eC", "miS", "maN", "K", "K"],
@@ -37,11 +47,36 @@ AVRAE: Grammar = SHARED | {
     "C": ["N", "S", "<N", ">S", ">2"],
 }
 RPG_DICE_ROLLER: Grammar = SHARED | {
-    "E": ["D", "D", "D", "D O T", "R((D O T)/S)", "{D}K", "{T, T}KK", "{T + T + N}K", "max(T, D)"],
+    "E": [
+        "D",
+        "D",
+        "D",
+        "D O T",
+        "R((D O T)/S)",
+        "{D}K",
+        "{T, T}KK",
+        "{T + T + N}K",
+        "max(T, D)",
+    ],
     "T": ["1dS", "1dSM", "N", "2dF", "dF.1"],
     "O": ["+", "-", "*", "%"],
     "R": ["floor", "ceil", "round"],
-    "M": ["r", "rC", "roC", "!", "!C", "!!C", "!pC", "!!p", "minS", "maxN", "csC", "sd", "K", "K"],
+    "M": [
+        "r",
+        "rC",
+        "roC",
+        "!",
+        "!C",
+        "!!C",
+        "!pC",
+        "!!p",
+        "minS",
+        "maxN",
+        "csC",
+        "sd",
+        "K",
+        "K",
+    ],
     "K": ["khN", "klN", "k1", "dh1", "dlN", "d1", "C", "CfC"],
     "C": ["=N", "<N", ">2", "<=1", ">=S", "<>N"],
 }
@@ -50,7 +85,9 @@ RPG_DICE_ROLLER: Grammar = SHARED | {
 def generate(grammar: Grammar, symbol: str, chooser: random.Random) -> str:
     if symbol not in grammar:
         return symbol
-    return "".join(generate(grammar, part, chooser) for part in chooser.choice(grammar[symbol]))
+    return "".join(
+        generate(grammar, part, chooser) for part in chooser.choice(grammar[symbol])
+    )
 
 
 class CutShort(Exception):
@@ -92,7 +129,9 @@ def avrae_odds(text: str) -> Odds | None:
 
 def rpg_dice_roller_odds(texts: list[str]) -> Iterator[Odds | None]:
     command = ["node", "enumerate.mjs", str(LONGEST_ODDS), *texts]
-    for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines():
+    for line in subprocess.run(
+        command, capture_output=True, check=True
+    ).stdout.splitlines():
         runs = json.loads(line)
         odds: Odds = {}
         for total, one_in in runs or []:
@@ -107,7 +146,10 @@ def our_odds(program: str, dialect: str, text: str) -> Odds | str:
     if run.returncode != 0:
         return run.stderr
     rows = csv.DictReader(run.stdout.splitlines())
-    return {int(r["outcome"]): Fraction(int(r["numerator"]), int(r["denominator"])) for r in rows}
+    return {
+        int(r["outcome"]): Fraction(int(r["numerator"]), int(r["denominator"]))
+        for r in rows
+    }
 
 
 def verdict(ours: Odds | str, theirs: Odds | None) -> str:
@@ -115,7 +157,9 @@ def verdict(ours: Odds | str, theirs: Odds | None) -> str:
         if theirs is None:
             return "refused by both"
         reasons = ["not supported", "never stops", "divide", "divisor", "limit"]
-        return "refused by name" if any(reason in ours for reason in reasons) else "WRONG"
+        return (
+            "refused by name" if any(reason in ours for reason in reasons) else "WRONG"
+        )
     if theirs is None:
         return "answered only by us"
     if any(ours.get(total, 0) < chance for total, chance in theirs.items()):
@@ -140,7 +184,9 @@ def main(program: str, count: int) -> int:
             found = verdict(ours, theirs)
             verdicts[found] += 1
             if found in ("WRONG", "answered only by us"):
-                print(f"{found}: {dialect}: {text}", ours if isinstance(ours, str) else "")
+                print(
+                    f"{found}: {dialect}: {text}", ours if isinstance(ours, str) else ""
+                )
         print(dialect, dict(verdicts))
         wrong += verdicts["WRONG"]
     return min(wrong, 1)

@@ -356,7 +356,9 @@ pub(super) fn check_lone_entry(
         _ => listed_dice(ops),
     };
     let is_dice_or_sum = |op: &Op| matches!(op, Op::Dice(_) | Op::Binary(Binary::Add));
-    let each_term = (!pluses.is_empty() && ops.iter().all(is_dice_or_sum)).then(|| {
+    let terms = pluses.len() as u64 + 1;
+    let keeps_all = matches!(passes, [Pass::Select(it)] if it.kept(terms) == terms);
+    let each_term = (terms > 1 && !keeps_all && ops.iter().all(is_dice_or_sum)).then(|| {
         let starts = [inside.start]
             .into_iter()
             .chain(pluses.iter().map(|at| at + 1));

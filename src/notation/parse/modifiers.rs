@@ -291,9 +291,11 @@ impl Reader<'_> {
         let entry = self.cursor.eat_entry(grammar.conditions);
         let entry = entry.filter(|(symbol, _)| !symbol.is_empty() || before.is_at_digit());
         let Some((_, comparison)) = entry else {
-            // Some programs read a `!=` here as "not equal".
-            let is_unequal = !grammar.is_neutral() && before.is_at("!=");
-            return match self.may_be_bare() && !before.is_at_digit() && !is_unequal {
+            if !grammar.is_neutral() && before.is_at("!=") {
+                let what = "`!=` where a condition may stand";
+                return Err(unsupported(what, before, self.name.start..before.at + 2));
+            }
+            return match self.may_be_bare() && !before.is_at_digit() {
                 true => Ok(None),
                 false => Err(self.missing_condition()),
             };

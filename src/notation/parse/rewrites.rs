@@ -20,6 +20,8 @@ struct Rewrite {
 struct Reading {
     dialect: Dialect,
     ignores_text: bool,
+    /// Whether what it ignores is a comment, and not a mark such as Roll20's `cs`.
+    is_cut_short: bool,
     /// `None` if the neutral notation cannot say it.
     neutral: Option<Rewrite>,
 }
@@ -50,7 +52,9 @@ pub(super) fn complete(error: Error, text: &str, context: Context) -> Error {
         return advised(error.context(context.dialect), text, rewrites, &readings);
     }
     let readings = readings(text, context);
-    let whole = readings.iter().filter(|reading| !reading.ignores_text);
+    // A mark is a reading only beside another: alone, `d4cs` is more likely a slip.
+    let is_accepted = readings.iter().any(|reading| !reading.ignores_text);
+    let whole = readings.iter().filter(|it| is_accepted && !it.is_cut_short);
     let whole: Vec<_> = whole.map(|reading| reading.neutral.as_ref()).collect();
     let (mut rewrites, mut has_claims) = (Vec::new(), false);
     for (rewrite, claims) in mended(&error, text, context) {
@@ -129,6 +133,7 @@ fn readings(text: &str, context: Context) -> Vec<Reading> {
         Reading {
             dialect,
             ignores_text: parsed.ignores_text,
+            is_cut_short: parsed.ignores_text && parsed.comment.is_some(),
             neutral: translated.and_then(|text| Rewrite::new(text, in_neutral).ok()),
         }
     };

@@ -157,7 +157,7 @@ impl Parser<'_> {
                 let error = self.cursor.expected("an operator or a modifier");
                 return Err(error.advise("a comment needs a space before it"));
             }
-            Comments::Words if first.is_ascii_digit() || "<>=!(){}]".contains(first) => {
+            Comments::Words if first.is_ascii_digit() || "<>=!){}]".contains(first) => {
                 return Err(self.stray_text("an operator or the words of a comment"));
             }
             Comments::AnyText if "×−≤≥≠".contains(first) || is_dash_before_number(ahead.rest()) =>
