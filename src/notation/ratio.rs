@@ -20,10 +20,15 @@ pub(super) struct Ratio {
 
 impl Ratio {
     /// `numer / denom`, for a `denom` that is not zero.
+    #[inline]
     pub(super) fn new(numer: i128, denom: i128) -> Result<Ratio> {
-        if denom == 1 {
-            return checked_outcome(numer).map(Ratio::from);
+        match denom {
+            1 => checked_outcome(numer).map(Ratio::from),
+            _ => Ratio::reduced(numer, denom),
         }
+    }
+
+    fn reduced(numer: i128, denom: i128) -> Result<Ratio> {
         let common = match (i64::try_from(numer), i64::try_from(denom)) {
             (Ok(numer), Ok(denom)) => numer.unsigned_abs().gcd(&denom.unsigned_abs()).into(),
             _ => numer.gcd(&denom),
@@ -50,6 +55,7 @@ impl Ratio {
         (self.denom == 1).then_some(self.numer)
     }
 
+    #[inline]
     pub(super) fn combined(self, operator: Binary, other: Ratio) -> Result<Ratio> {
         operator.check_right(other)?;
         let ((a, b), (c, d)) = (self.parts(), other.parts());
@@ -78,7 +84,11 @@ impl Ratio {
         }
     }
 
+    #[inline]
     pub(super) fn rounded(self, rounding: Rounding) -> i64 {
+        if let Some(whole) = self.whole() {
+            return whole;
+        }
         let (below, rest) = self.numer.div_mod_floor(&self.denom);
         let rounds_up = match (rounding, rest.cmp(&(self.denom - rest))) {
             (Rounding::Floor, _) => false,
@@ -93,6 +103,7 @@ impl Ratio {
 
 impl Binary {
     /// Refuses a right side for which the operator has no answer.
+    #[inline]
     pub(super) fn check_right(self, right: Ratio) -> Result<()> {
         let why = match (self, right.numer) {
             (Binary::Divide | Binary::FloorDivide | Binary::Remainder(_), 0) => {

@@ -207,6 +207,7 @@ impl Hash for Name {
 }
 
 impl Op {
+    #[inline]
     pub(super) fn operand_count(&self) -> usize {
         match self {
             Op::Number(_) | Op::Decimal(_) | Op::Variable(_) | Op::Pooled(_) => 0,

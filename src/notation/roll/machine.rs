@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::Roll;
 use super::source::Faces;
-use super::table::{self, Fate, Record, Thrower};
+use super::table::{self, Fate, MANY, Record, Thrower};
 use crate::Result;
 use crate::error::checked_outcome;
 use crate::limits::{List, budget, cost, prices};
@@ -28,14 +28,22 @@ pub(in crate::notation) fn roll(
             program,
             rng,
             depth: options.depth,
-            table: List::new(),
+            table: List::with_capacity(written_dice(program))?,
             top: Operand::default(),
             below: Vec::new(),
         };
-        for index in 0..program.ops.len() {
-            machine
-                .step(index)
-                .map_err(|error| error.at(program.span(index)))?;
+        let mut index = 0;
+        while index < program.ops.len() {
+            // A number that is used at once needs no place on the stack.
+            let result = match program.ops[index..] {
+                [Op::Number(number), Op::Binary(operator), ..] => {
+                    index += 1;
+                    machine.apply(operator, number.into())
+                }
+                _ => machine.step(index),
+            };
+            result.map_err(|error| error.at(program.span(index)))?;
+            index += 1;
         }
         Ok(Roll {
             reading: Arc::clone(reading),
@@ -44,6 +52,19 @@ pub(in crate::notation) fn roll(
         })
     });
     rolled.map_err(|error| error.at(program.span(program.ops.len() - 1)))
+}
+
+/// Room for the dice whose number is written, within reason.
+fn written_dice(program: &Program) -> u64 {
+    let counts = program
+        .ops
+        .iter()
+        .filter_map(Op::dice)
+        .map(|dice| match dice.count {
+            Count::Fixed(count) => count.min(MANY),
+            Count::Rolled { .. } => 1,
+        });
+    counts.sum::<u64>().min(MANY)
 }
 
 #[derive(Clone, Copy)]
@@ -109,9 +130,15 @@ impl<R: Rng + ?Sized> Machine<'_, R> {
             &Op::Round(rounding) => self.top.value.rounded(rounding).into(),
             &Op::Binary(operator) => {
                 let right = self.pop();
-                self.top.value.combined(operator, right)?
+                return self.apply(operator, right);
             }
         };
+        Ok(())
+    }
+
+    #[inline]
+    fn apply(&mut self, operator: Binary, right: Ratio) -> Result<()> {
+        self.top.value = self.top.value.combined(operator, right)?;
         Ok(())
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Faces<'a> {
 }
 
 impl<'a> Faces<'a> {
+    #[inline]
     pub(super) fn new(ranges: &'a [RangeInclusive<i64>]) -> Self {
         let len = ranges.iter().map(len).sum();
         Faces { ranges, len }
@@ -40,6 +41,7 @@ impl<'a> Faces<'a> {
     }
 }
 
+#[inline]
 fn len(range: &RangeInclusive<i64>) -> u128 {
     u128::from(range.end().abs_diff(*range.start())) + 1
 }

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::source::Faces;
 use crate::error::checked_outcome;
-use crate::limits::{Held, List, budget, cost, prices};
+use crate::limits::{List, budget, cost, prices};
 use crate::rules::{
     AnyOf, Explosion, Face, Overlap, Pass, Reroll, Score, Selection, endless_explosion,
 };
@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// After this many rolls in a row, it is worth asking whether they could ever stop.
 const PATIENCE: u32 = 16;
+/// The table starts with room for up to this many dice. More are refused before any is rolled.
+pub(super) const MANY: u64 = 4096;
 
 /// A die, or the total of an entry in a group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,8 +148,10 @@ pub(super) struct Thrower<'a, R: ?Sized> {
 impl<R: Rng + ?Sized> Thrower<'_, R> {
     pub(super) fn throw(&mut self, count: u64, passes: &[Pass]) -> Result<()> {
         let first = self.table.len();
-        drop(Held::new(cost!(count, size_of::<Record>()))?);
-        budget::check_steps(cost!(count, self.steps_per_draw()))?;
+        if count > MANY {
+            budget::check_steps(cost!(count, self.steps_per_draw()))?;
+            budget::check_memory(cost!(count - MANY, size_of::<Record>()))?;
+        }
         for _ in 0..count {
             self.roll(self.table.len(), self.rerolls)?;
         }
@@ -166,7 +170,7 @@ impl<R: Rng + ?Sized> Thrower<'_, R> {
     }
 
     /// Leaves one kept die at the end of the table, after any that `rerolls` replaced.
-    #[inline]
+    #[inline(always)]
     fn roll(&mut self, origin: usize, rerolls: &[Reroll]) -> Result<()> {
         if let Some((last, earlier)) = rerolls.split_last() {
             return self.roll_with(origin, earlier, last);
@@ -176,6 +180,7 @@ impl<R: Rng + ?Sized> Thrower<'_, R> {
             .push(Record::new(self.faces.draw(self.rng), self.op, origin))
     }
 
+    #[inline(never)]
     fn roll_with(&mut self, origin: usize, earlier: &[Reroll], last: &Reroll) -> Result<()> {
         self.roll(origin, earlier)?;
         self.replace(self.table.len() - 1, earlier, last)
