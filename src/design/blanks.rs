@@ -12,7 +12,7 @@ use crate::{Die, Result};
 ///
 /// Some faces within a span can add up to anything from their least sum to their most, so a
 /// search only chooses how many there are. That is why a wide range costs no more than a narrow one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Span {
     pub(super) low: u64,
     pub(super) high: u64,
@@ -55,7 +55,7 @@ pub(super) fn times(count: u64, value: u64) -> u128 {
 pub(super) type Run = (i64, i64, u64);
 
 /// The faces that are left to choose: at least one, with enough values to fill them.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Blanks {
     pub(super) faces: u64,
     /// Ascending.
@@ -136,6 +136,43 @@ impl Blanks {
     /// The caller's number for a value.
     pub(super) fn face(&self, value: u64) -> i64 {
         self.origin.wrapping_add_unsigned(value * self.stride)
+    }
+
+    /// The least value whose number is at least `face`, whether it is allowed or not.
+    pub(super) fn value_from(&self, face: i64) -> u64 {
+        let above = face.max(self.origin).abs_diff(self.origin);
+        match self.stride {
+            1 => above,
+            stride => above.div_ceil(stride),
+        }
+    }
+
+    /// The least allowed value from `value` on, after the index of its span.
+    pub(super) fn allowed_from(&self, value: u64) -> Option<(usize, u64)> {
+        let index = self.spans.partition_point(|span| span.high < value);
+        Some((index, self.spans.get(index)?.low.max(value)))
+    }
+
+    /// The faces of the whole die.
+    pub(super) fn all_faces(&self) -> u64 {
+        self.faces + self.fixed.len() as u64
+    }
+
+    pub(super) fn highest_face(&self) -> i64 {
+        let highest = self.face(self.top());
+        self.fixed
+            .last()
+            .map_or(highest, |&fixed| fixed.max(highest))
+    }
+
+    pub(super) fn has_free_sum(&self) -> bool {
+        self.sums(0, self.faces) == Some((self.least_sum, self.most_sum))
+    }
+
+    /// The lowest and highest face, if only those limit how far a die can be moved up or down.
+    pub(super) fn plain_range(&self) -> Option<(i64, i64)> {
+        let is_plain = self.spans.len() == 1 && self.fixed.is_empty() && self.has_free_sum();
+        is_plain.then(|| (self.origin, self.highest_face()))
     }
 
     fn total(&self, sum: u128) -> i128 {

@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use super::blanks::{Blanks, Run};
+use super::blanks::{Blanks, Run, times};
 use crate::error::counted;
 use crate::limits::{budget, collect_under_ceiling, cost, prices};
 use crate::{Error, Limits, Result};
@@ -165,6 +165,39 @@ impl Constraints {
         blanks.trimmed().ok_or_else(|| self.unreachable_sum(""))
     }
 
+    /// The ascending ranges in which a die's lowest face may be. `shape` gives its faces above that
+    /// one, ascending, each with its copies.
+    pub(super) fn lowest_faces(&self, shape: &[(u64, u64)]) -> Result<Vec<(i128, i128)>> {
+        let values = self.values.as_ref().map_err(Error::clone)?;
+        let fixed = self.fixed.as_ref().map_err(Error::clone)?;
+        budget::spend(
+            cost!(shape.len(), values.len() + fixed.len(), prices::ITEM) + prices::ALLOCATION,
+        )?;
+        if shape.iter().any(|face| face.1 > self.max_repeats.into()) {
+            return Ok(Vec::new());
+        }
+        let sum: i128 = shape.iter().map(|face| times(face.1, face.0) as i128).sum();
+        let faces = i128::from(self.faces);
+        let least = -(sum - self.sum.0).div_euclid(faces);
+        let mut ranges = vec![(least, (self.sum.1 - sum).div_euclid(faces))];
+        for &(above, _) in shape {
+            let below = |face: i64| i128::from(face) - i128::from(above);
+            intersect(
+                &mut ranges,
+                values.iter().map(|run| (below(run.0), below(run.1))),
+            );
+        }
+        for copies in fixed.chunk_by(|a, b| a == b) {
+            let enough = shape
+                .iter()
+                .rev()
+                .filter(|face| face.1 >= copies.len() as u64);
+            let starts = enough.map(|face| i128::from(copies[0]) - i128::from(face.0));
+            intersect(&mut ranges, starts.map(|start| (start, start)));
+        }
+        Ok(ranges)
+    }
+
     /// Why no die has the fixed faces, whatever its others.
     fn clash(&self, values: &[(i64, i64)], fixed: &[i64]) -> Option<String> {
         let (faces, repeats, count) = (self.faces, self.max_repeats, fixed.len());
@@ -239,6 +272,23 @@ impl Constraints {
         }
         Error::no_solution(format!("no die of {rules} has a sum of {sum}{reason}"))
     }
+}
+
+/// Keeps the parts of some ascending ranges that are in other such ranges.
+fn intersect(ranges: &mut Vec<(i128, i128)>, others: impl Iterator<Item = (i128, i128)>) {
+    let (mut others, len) = (others.peekable(), ranges.len());
+    for at in 0..len {
+        let (low, high) = ranges[at];
+        while let Some(&other) = others.peek() {
+            ranges.extend(
+                Some((low.max(other.0), high.min(other.1))).filter(|both| both.0 <= both.1),
+            );
+            if others.next_if(|other| other.1 <= high).is_none() {
+                break;
+            }
+        }
+    }
+    ranges.drain(..len);
 }
 
 pub(super) fn check_faces(faces: u32) -> Result<()> {

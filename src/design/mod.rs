@@ -6,8 +6,12 @@
 //! | Question | Ask |
 //! |---|---|
 //! | Which faces do best against these opponents, or by my own score? | [`optimize_faces`] |
+//! | Which faces do best against their hardest opponent? | [`Objective::worst_against`] |
 //! | Which other dice do just as well? | [`optimal_dice`] |
-//! | Which pairs of dice have this sum? | [`PairSearch`] |
+//! | Which die is best by my own score of the whole die? | [`optimize_die`] |
+//! | Which dice are allowed, and how many? | [`Constraints::dice`], [`Constraints::count`] |
+//! | How should I pick a die when each one loses to some other? | [`equilibrium`] |
+//! | Which dice have this sum, or come closest? | [`SumSearch`], [`PairSearch`] |
 //! | Which dice beat each other in a circle by the widest margin? | [`CircleSearch`] |
 //! | How often does each of these dice beat each other one? | [`win_chances`] |
 //!
@@ -25,19 +29,27 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
+mod allowed;
 mod blanks;
 mod chances;
 mod circle;
 mod constraints;
+mod count;
+mod equilibrium;
 mod faces;
 mod objective;
 mod optimize;
-mod pairs;
+mod prefix;
 mod scores;
+mod simplex;
+mod sums;
+mod threshold;
 
+pub use allowed::AllowedDice;
 pub use chances::win_chances;
 pub use circle::{Circle, CircleSearch};
 pub use constraints::Constraints;
+pub use equilibrium::equilibrium;
 pub use objective::{Objective, Ties};
-pub use optimize::{Design, OptimalDice, optimal_dice, optimize_faces};
-pub use pairs::PairSearch;
+pub use optimize::{Design, OptimalDice, optimal_dice, optimize_die, optimize_faces};
+pub use sums::{Closest, PairSearch, SumSearch};

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::blanks::Blanks;
 use super::scores::Scores;
 use crate::limits::{budget, cost, prices};
-use crate::{Distribution, Fraction, Result};
+use crate::{Distribution, Error, Fraction, Result};
 
 /// What a tie is worth when a die is rolled against its opponents, all at once.
 ///
@@ -43,7 +43,8 @@ pub enum Ties {
     Half,
 }
 
-/// What to maximize: a score for each face, averaged over the faces of the die.
+/// What to maximize: a score for each face, averaged over the faces of the die, or the lowest of
+/// several such averages.
 ///
 /// ```
 /// use dice::d;
@@ -74,6 +75,7 @@ pub struct Objective(Criterion);
 enum Criterion {
     Win(Opponents, Ties),
     Net(Opponents, Ties),
+    Worst(Opponents, Ties),
     Mean(Arc<dyn Fn(&i64) -> Fraction + Send + Sync>),
 }
 
@@ -117,6 +119,33 @@ impl Objective {
         Objective(Criterion::Net(grouped(opponents), ties))
     }
 
+    /// The lowest chance of winning against any one of `opponents`, each met alone.
+    ///
+    /// [`Ties`] says what a tie is worth; one against one, `VoidRound` is the same as `Lose`. With
+    /// no opponents a search fails as invalid input.
+    ///
+    /// This is an integer program with a row for each opponent, solved by branch and bound. Its
+    /// time can grow exponentially with the number of opponents that the best die does about
+    /// equally well against.
+    ///
+    /// ```
+    /// use dice::design::{Constraints, Objective, Ties, optimize_faces};
+    /// use dice::{Die, d};
+    ///
+    /// let opponents = [d(8), Die::from_faces([3, 3, 3, 7])?.into()];
+    /// let worst = Objective::worst_against(opponents, Ties::Half);
+    /// let best = optimize_faces(&Constraints::new(4, 0..=8).sum(16), &worst)?;
+    /// assert_eq!(best.die().faces(), [0, 4, 4, 8]);
+    /// assert_eq!(best.value().to_string(), "29/64");
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn worst_against(
+        opponents: impl IntoIterator<Item = impl Into<Distribution>>,
+        ties: Ties,
+    ) -> Self {
+        Objective(Criterion::Worst(grouped(opponents), ties))
+    }
+
     /// The mean of your own `score` of each face, as [`Distribution::mean_of`] gives it.
     ///
     /// To minimize a score, negate it. A search calls `score` once for each value that a face
@@ -134,15 +163,29 @@ impl Objective {
         Objective(Criterion::Mean(Arc::new(move |face| score(face).into())))
     }
 
-    /// The scores of at least the fixed faces and every value that a blank may take.
-    pub(super) fn scores(&self, blanks: &Blanks) -> Result<Scores> {
+    /// The scores whose lowest mean counts. Each covers at least the fixed faces and every value
+    /// that a blank may take.
+    pub(super) fn scores(&self, blanks: &Blanks) -> Result<Vec<Scores>> {
         let scores = match &self.0 {
-            Criterion::Win(Ok(opponents), ties) => Scores::against(opponents, *ties, &[1]),
-            Criterion::Net(Ok(opponents), ties) => Scores::against(opponents, *ties, &[1, -1]),
-            Criterion::Win(Err(error), _) | Criterion::Net(Err(error), _) => Err(error.clone()),
+            Criterion::Win(Ok(all), ties) => Scores::against(all, *ties, &[1]).map(|s| vec![s]),
+            Criterion::Net(Ok(all), ties) => Scores::against(all, *ties, &[1, -1]).map(|s| vec![s]),
+            Criterion::Worst(Ok(all), _) if all.is_empty() => {
+                return Err(Error::invalid_input(
+                    "the worst case needs at least one opponent, not 0",
+                ));
+            }
+            Criterion::Worst(Ok(all), ties) => {
+                let alone = all.iter().map(|(opponent, _)| [(opponent.clone(), 1)]);
+                alone
+                    .map(|alone| Scores::against(&alone, *ties, &[1]))
+                    .collect()
+            }
+            Criterion::Win(Err(error), _)
+            | Criterion::Net(Err(error), _)
+            | Criterion::Worst(Err(error), _) => Err(error.clone()),
             Criterion::Mean(score) => {
-                return Scores::by_caller(score.as_ref(), blanks)
-                    .map_err(|error| error.context("scoring every allowed value"));
+                let scores = Scores::by_caller(score.as_ref(), blanks).map(|s| vec![s]);
+                return scores.map_err(|error| error.context("scoring every allowed value"));
             }
         };
         scores.map_err(|error| error.context("the odds against the opponents"))
@@ -173,6 +216,7 @@ impl fmt::Debug for Objective {
         let (name, opponents, ties) = match &self.0 {
             Criterion::Win(opponents, ties) => ("WinAgainst", opponents, ties),
             Criterion::Net(opponents, ties) => ("NetScoreAgainst", opponents, ties),
+            Criterion::Worst(opponents, ties) => ("WorstAgainst", opponents, ties),
             Criterion::Mean(_) => return f.debug_struct("MeanOf").finish_non_exhaustive(),
         };
         f.debug_tuple(name).field(opponents).field(ties).finish()

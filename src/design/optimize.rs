@@ -3,10 +3,10 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::faces::{DieSource, solve};
+use super::faces::{DieSource, solve, worst};
 use super::{Constraints, Objective};
-use crate::limits::{Held, budget, cost};
-use crate::{Die, Fraction, Limits, Result};
+use crate::limits::{Held, budget, cost, prices};
+use crate::{Die, Error, Fraction, Limits, Result};
 
 /// The best die, with its value. [`optimize_faces`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +67,64 @@ pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Resul
     Ok(best)
 }
 
+/// The die with the highest `score` among all that meet `constraints`, found by trying each.
+///
+/// Among equally good dice it gives the one whose ascending list of faces comes first. To minimize
+/// a score, negate it.
+///
+/// ```
+/// use dice::design::{Constraints, optimize_die};
+///
+/// // Two rolls should add up to 7 as often as they can, on a die with no face three times.
+/// let constraints = Constraints::new(6, 1..=6).max_repeats(2);
+/// let best = optimize_die(&constraints, |die| Ok(die.distribution().sum_of(2)?.probability(&7)))?;
+/// assert_eq!(best.die().faces(), [1, 1, 2, 5, 6, 6]);
+/// assert_eq!(best.value().to_string(), "5/18");
+/// # Ok::<(), dice::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`optimize_faces`], and any error from `score`.
+///
+/// # Cost
+///
+/// One call of `score` for each die, and the default limits allow a few million. A score that adds
+/// up over the faces is far quicker by [`Objective::mean_of`].
+pub fn optimize_die<V: Into<Fraction>>(
+    constraints: &Constraints,
+    mut score: impl FnMut(&Die) -> Result<V>,
+) -> Result<Design> {
+    budget::question(constraints.limits, || {
+        let too_many = |error: Error| error.context("trying every allowed die");
+        let steps = prices::FRACTION + constraints.blanks()?.all_faces();
+        // Where dice are quick to count, too many are refused before any is scored.
+        if let Some(count) = budget::attempt(budget::steps_left().min(1 << 30) / 16, || {
+            constraints.count_within()
+        })? {
+            budget::check_steps(cost!(&count, steps)).map_err(too_many)?;
+        }
+        let mut all = constraints.enumeration()?;
+        let mut design = |die| {
+            score(&die).map(|value| Design {
+                value: value.into(),
+                die,
+            })
+        };
+        let mut best = design(all.prefix.die())?;
+        while budget::spend(steps)
+            .and_then(|()| all.advance())
+            .map_err(too_many)?
+        {
+            let next = design(all.prefix.die())?;
+            if next.value > best.value {
+                best = next;
+            }
+        }
+        Ok(best)
+    })
+}
+
 /// Every die that does as well as that of [`optimize_faces`], lazily, in ascending order.
 ///
 /// ```
@@ -88,15 +146,23 @@ pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Resul
 pub fn optimal_dice(constraints: &Constraints, objective: &Objective) -> Result<OptimalDice> {
     budget::question(constraints.limits, || {
         let blanks = constraints.blanks()?;
-        let faces = blanks.faces + blanks.fixed.len() as u64;
+        let faces = blanks.all_faces();
         let _die = budget::spend(cost!(faces, 20))
             .and_then(|()| Held::new(cost!(faces, 24)))
             .map_err(|error| error.context(format_args!("a die of {faces} faces")))?;
         let scores = objective.scores(&blanks)?;
-        let solution = solve(blanks, &scores);
+        let solution = match &scores[..] {
+            [only] => solve(blanks, only),
+            several => worst::solve(blanks, several),
+        };
         let solution = solution.map_err(|error| error.context("the search for the best faces"))?;
         let (die, rest) = solution.ok_or_else(|| constraints.unreachable_sum(""))?;
-        let value = scores.mean(die.faces())?;
+        let means = scores.iter().map(|scores| scores.mean(die.faces()));
+        let value = means
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .min()
+            .unwrap_or_default();
         Ok(OptimalDice {
             best: Design { die, value },
             has_started: false,

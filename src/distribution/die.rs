@@ -57,6 +57,12 @@ impl<T: Ord + Clone> Die<T> {
         Ok(Die { faces: listed })
     }
 
+    /// The die with these faces, which must be ascending and at least one.
+    pub(crate) fn from_ascending(faces: Vec<T>) -> Self {
+        debug_assert!(!faces.is_empty() && faces.is_sorted());
+        Die { faces }
+    }
+
     /// The faces, ascending. See [`Die`] for an example.
     pub fn faces(&self) -> &[T] {
         &self.faces

@@ -6,5 +6,4 @@ mod solve;
 
 pub(crate) use components::{Components, components};
 pub(crate) use graph::Graph;
-#[allow(unused_imports)]
 pub(crate) use solve::{Row, Solved, solve, solve_for};

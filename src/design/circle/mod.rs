@@ -1,10 +1,15 @@
 //! Dice that beat each other in a circle.
 
+mod constrained;
+mod listed;
 mod runs;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::iter::repeat_n;
 
-use self::runs::{Failures, first_runs};
+use super::Constraints;
 use super::constraints::check_faces;
 use crate::limits::{Held, budget, cost};
 use crate::{Die, Error, Fraction, Limits, Result};
@@ -27,22 +32,76 @@ use crate::{Die, Error, Fraction, Limits, Result};
 #[must_use]
 pub struct CircleSearch {
     dice: u32,
-    faces: u32,
+    numbering: Numbering,
     limits: Option<Limits>,
+}
+
+#[derive(Clone, Debug)]
+enum Numbering {
+    Free {
+        faces: u32,
+    },
+    Constrained {
+        each: Constraints,
+        has_equal_sums: bool,
+    },
 }
 
 impl CircleSearch {
     /// A circle of `dice` dice with `faces` faces each. See [`CircleSearch`] for an example.
     pub fn new(dice: u32, faces: u32) -> Self {
-        let limits = None;
         CircleSearch {
             dice,
-            faces,
-            limits,
+            numbering: Numbering::Free { faces },
+            limits: None,
         }
     }
 
-    /// Sets the limits of the search, as [`Constraints::limits`](super::Constraints::limits)
+    /// A circle of `dice` dice that each meet `constraints`, within the limits of those.
+    ///
+    /// ```
+    /// use dice::design::{CircleSearch, Constraints};
+    ///
+    /// // As strong as Efron's dice, with the same numbers to choose from.
+    /// let circle = CircleSearch::from_constraints(4, Constraints::new(6, 0..=6)).strongest()?;
+    /// assert_eq!(circle.value().to_string(), "2/3");
+    /// assert_eq!(circle.dice()[0].to_string(), "0 0 4 4 4 4");
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn from_constraints(dice: u32, constraints: Constraints) -> Self {
+        CircleSearch::constrained(dice, constraints, false)
+    }
+
+    /// A circle of `dice` dice that each meet `constraints` and all have the same sum, whichever
+    /// one gives the strongest circle.
+    ///
+    /// ```
+    /// use dice::design::{CircleSearch, Constraints};
+    ///
+    /// // The rows of the magic square.
+    /// let distinct = Constraints::new(3, 1..=9).max_repeats(1);
+    /// let circle = CircleSearch::with_equal_sums(3, distinct).strongest()?;
+    /// assert_eq!(circle.value().to_string(), "5/9");
+    /// let faces: Vec<_> = circle.dice().iter().map(|die| die.to_string()).collect();
+    /// assert_eq!(faces, ["1 6 8", "3 5 7", "2 4 9"]);
+    /// # Ok::<(), dice::Error>(())
+    /// ```
+    pub fn with_equal_sums(dice: u32, constraints: Constraints) -> Self {
+        CircleSearch::constrained(dice, constraints, true)
+    }
+
+    fn constrained(dice: u32, each: Constraints, has_equal_sums: bool) -> Self {
+        CircleSearch {
+            dice,
+            limits: each.limits,
+            numbering: Numbering::Constrained {
+                each,
+                has_equal_sums,
+            },
+        }
+    }
+
+    /// Sets the limits of the search, as [`Constraints::limits`]
     /// does in its example.
     pub fn limits(self, limits: Limits) -> Self {
         let limits = Some(limits);
@@ -55,13 +114,19 @@ impl CircleSearch {
     /// With fewer than three faces that chance is at most 1/2, so the dice do not truly beat
     /// each other.
     ///
-    /// Some strongest circle has its 1s on the first die, its 2s on the die that beats that one
-    /// (the last), its 3s on the die that beats that one, and so on round with no number left
-    /// out. Of those circles, this is the one with the most 1s, then the most 2s, and so on.
+    /// Without constraints, some strongest circle has its 1s on the first die, its 2s on the die
+    /// that beats that one (the last), its 3s on the die that beats that one, and so on round with
+    /// no number left out. Of those circles, this is the one with the most 1s, then the most 2s,
+    /// and so on.
+    ///
+    /// Under constraints, it is the one with the most copies of the lowest value on its first die,
+    /// then on its second, and so on through the dice and then the values. With equal sums, the
+    /// lowest sum comes before all that.
     ///
     /// # Errors
     ///
-    /// If there are fewer than three dice or no faces, or the work is past the limits.
+    /// If there are fewer than three dice or no faces, the constraints clash, or the work is past
+    /// the limits.
     ///
     /// # Cost
     ///
@@ -69,42 +134,54 @@ impl CircleSearch {
     /// default limits cover long and short circles of dice with up to 20 faces, and three dice
     /// with up to 150.
     pub fn strongest(&self) -> Result<Circle> {
-        let CircleSearch { dice, faces, .. } = *self;
+        let dice = self.dice;
         if dice < 3 {
             return Err(Error::invalid_input(format!(
                 "a circle needs at least 3 dice, not {dice}"
             )));
         }
-        check_faces(faces)?;
-        budget::question(self.limits, || self.search())
-            .map_err(|error| error.context(format_args!("a circle of {dice} d{faces}")))
+        budget::question(self.limits, || match &self.numbering {
+            &Numbering::Free { faces } => {
+                check_faces(faces)?;
+                self.search(faces.into(), || self.in_runs(faces.into()))
+            }
+            Numbering::Constrained {
+                each,
+                has_equal_sums,
+            } => {
+                let blanks = each.possible_blanks()?;
+                self.search(blanks.all_faces(), || {
+                    let found = constrained::strongest(dice as usize, blanks, *has_equal_sums)?;
+                    found.ok_or_else(|| each.unreachable_sum(""))
+                })
+            }
+        })
     }
 
-    fn search(&self) -> Result<Circle> {
-        let (dice, faces) = (self.dice as usize, u64::from(self.faces));
-        let _dice = Held::new(cost!(dice, faces + 8, 24))?;
-        budget::spend(cost!(dice, faces + 8, 10))?;
-        let mut failures = Failures::default();
-        // Allowing every loss, the dice can simply be stacked.
-        let (mut losses, mut runs) = (faces * faces, vec![faces; dice]);
-        let mut fewest_possible = 0;
-        while fewest_possible < losses {
-            let middle = fewest_possible.midpoint(losses);
-            match first_runs(dice, faces, middle, &mut failures)? {
-                Some(found) => (losses, runs) = (middle, found),
-                None => fewest_possible = middle + 1,
-            }
-        }
+    fn search(&self, faces: u64, find: impl FnOnce() -> Result<Found>) -> Result<Circle> {
+        let found = Held::new(cost!(self.dice, faces + 8, 24)).and_then(|_dice| {
+            budget::spend(cost!(self.dice, faces + 8, 10))?;
+            find()
+        });
+        let (wins, dice) = found
+            .map_err(|error| error.context(format_args!("a circle of {} d{faces}", self.dice)))?;
+        let value = Fraction::new(wins, faces * faces)?;
+        Ok(Circle { dice, value })
+    }
+
+    fn in_runs(&self, faces: u64) -> Result<Found> {
+        let dice = self.dice as usize;
+        let (wins, runs) = runs::strongest(dice, faces)?;
         let mut lists = vec![Vec::new(); dice];
         for (turn, run) in runs.into_iter().enumerate() {
             lists[(dice - turn % dice) % dice].extend(repeat_n(turn as i64 + 1, run as usize));
         }
-        Ok(Circle {
-            dice: Result::from_iter(lists.into_iter().map(Die::from_faces))?,
-            value: Fraction::new(faces * faces - losses, faces * faces)?,
-        })
+        Ok((wins, lists.into_iter().map(Die::from_ascending).collect()))
     }
 }
+
+/// The wins of a circle's weakest link, and its dice.
+type Found = (u64, Vec<Die>);
 
 /// Dice that beat each other in a circle. See [`CircleSearch`] for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -22,14 +22,37 @@ use foldhash::HashMap;
 use crate::Result;
 use crate::limits::{Held, budget, cost, prices};
 
+/// Trying a lap from each die takes quadratic time, and gains little in a long circle.
+const MOST_DICE_FOR_LAPS: usize = 64;
+
 /// What remains to be dealt, from the die whose turn it is. Each die's target is the one before.
-struct Remainder {
-    faces: VecDeque<u64>,
+pub(super) struct Remainder {
+    pub(super) faces: VecDeque<u64>,
     /// How many more losses each die can take against its target.
-    allowances: VecDeque<u64>,
+    pub(super) allowances: VecDeque<u64>,
 }
 
 impl Remainder {
+    pub(super) fn new(dice: usize, faces: u64, losses: u64) -> Remainder {
+        let (faces, allowances) = (vec![faces; dice].into(), vec![losses; dice].into());
+        Remainder { faces, allowances }
+    }
+
+    /// True only if the faces cannot be put in any order. Every die must have some left.
+    pub(super) fn is_hopeless(&self) -> Result<bool> {
+        let dice = self.faces.len();
+        if dice > MOST_DICE_FOR_LAPS {
+            return self.is_stuck();
+        }
+        for start in 0..dice {
+            budget::spend(cost!(dice, prices::ITEM))?;
+            if self.fits_one_lap(start) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn target_faces(&self) -> u64 {
         self.faces[self.faces.len() - 1]
     }
@@ -75,59 +98,70 @@ impl Remainder {
         }
     }
 
-    /// Whether three dice need more wins than any three independent rolls can have.
+    /// Whether one lap from `start` deals out some die, if faces can be cut into fractions.
     ///
-    /// By Trybuła's inequality, in a circle of three some link loses with a chance at least the
-    /// product of the other two links' chances of winning.
-    fn is_too_strong_for_three(&self) -> bool {
-        let wins = |die: usize| {
-            let pairs = self.faces[die % 3] * self.faces[(die + 2) % 3];
-            u128::from(pairs.saturating_sub(self.allowances[die % 3]))
-        };
-        let loses_too_little = |die: usize| {
-            let bystander = u128::from(self.faces[(die + 1) % 3]);
-            u128::from(self.allowances[die]) * bystander * bystander < wins(die + 1) * wins(die + 2)
-        };
-        self.faces.len() == 3 && (0..3).all(loses_too_little)
+    /// Whenever an order exists, such a lap does. A die matters only through its two links, so
+    /// with fractions it needs at most two runs. If each has two, their lengths all follow from
+    /// the first die's, whose losses are concave in its own. So they are least at an end, where
+    /// some die has one run. For three dice this is Trybuła's inequality.
+    fn fits_one_lap(&self, start: usize) -> bool {
+        const FRACTION_BITS: u32 = 24;
+        let (dice, scaled) = (self.faces.len(), |count: u64| {
+            u128::from(count) << FRACTION_BITS
+        });
+        let mut left = scaled(self.faces[(start + dice - 1) % dice]);
+        (start..dice).chain(0..start).any(|die| {
+            // Runs are rounded up, so that no order is missed.
+            let run = (scaled(self.allowances[die]) << FRACTION_BITS) / left + 1;
+            left = scaled(self.faces[die]).saturating_sub(run);
+            left == 0
+        })
     }
 }
 
-/// For the faces left, the allowances that are known to be too small, end to end.
+/// For what is left to do, the allowances that are known to be too small, end to end.
 #[derive(Default)]
 pub(super) struct Failures(HashMap<Vec<u64>, Vec<u64>>, Held);
 
 impl Failures {
-    fn cover(&self, rest: &mut Remainder) -> Result<bool> {
-        let (faces, allowances) = (
-            rest.faces.make_contiguous(),
-            rest.allowances.make_contiguous(),
-        );
-        let known = self.0.get(faces).map_or(&[][..], Vec::as_slice);
-        let mut newest_first = known.chunks_exact(faces.len()).rev();
+    pub(super) fn cover(&self, needs: &[u64], allowances: &[u64]) -> Result<bool> {
+        let known = self.0.get(needs).map_or(&[][..], Vec::as_slice);
+        let mut newest_first = known.chunks_exact(allowances.len()).rev();
         let found = newest_first.position(|failed| is_within(allowances, failed));
-        budget::spend(cost!(found.map_or(known.len(), |at| at * faces.len())))?;
+        budget::spend(cost!(found.map_or(known.len(), |at| at * allowances.len())))?;
         Ok(found.is_some())
     }
 
-    fn record(&mut self, rest: &Remainder) -> Result<()> {
-        let dice = rest.faces.len();
-        budget::spend(cost!(dice, 2 * prices::LOOKUP))?;
-        let known = self.0.entry(rest.faces.clone().into()).or_default();
-        let key_bytes = cost!(known.is_empty(), 8 * dice + 160);
-        known.extend(&rest.allowances);
-        self.1.grow(cost!(dice, 16) + key_bytes)
+    pub(super) fn record(&mut self, needs: Vec<u64>, allowances: &[u64]) -> Result<()> {
+        budget::spend(cost!(allowances.len(), 2 * prices::LOOKUP))?;
+        let key_bytes = cost!(needs.capacity(), 8) + 160;
+        let known = self.0.entry(needs).or_default();
+        self.1
+            .grow(cost!(allowances.len(), 16) + cost!(known.is_empty(), key_bytes))?;
+        known.extend(allowances);
+        Ok(())
     }
 }
 
-/// The lengths of the runs of the first deal in which no link has more than `losses` losses.
-pub(super) fn first_runs(
-    dice: usize,
-    faces: u64,
-    losses: u64,
-    failures: &mut Failures,
-) -> Result<Option<Vec<u64>>> {
-    let (faces, allowances) = (vec![faces; dice].into(), vec![losses; dice].into());
-    let (mut rest, mut runs) = (Remainder { faces, allowances }, Vec::new());
+/// The wins of the weakest link in the strongest circle, and the lengths of its runs.
+pub(super) fn strongest(dice: usize, faces: u64) -> Result<(u64, Vec<u64>)> {
+    let mut failures = Failures::default();
+    // Allowing every loss, the dice can simply be stacked.
+    let (mut losses, mut runs) = (faces * faces, vec![faces; dice]);
+    let mut fewest_possible = 0;
+    while fewest_possible < losses {
+        let middle = fewest_possible.midpoint(losses);
+        match first_runs(Remainder::new(dice, faces, middle), &mut failures)? {
+            Some(found) => (losses, runs) = (middle, found),
+            None => fewest_possible = middle + 1,
+        }
+    }
+    Ok((faces * faces - losses, runs))
+}
+
+/// The lengths of the runs of the first deal that keeps within the allowances.
+fn first_runs(mut rest: Remainder, failures: &mut Failures) -> Result<Option<Vec<u64>>> {
+    let (dice, mut runs) = (rest.faces.len(), Vec::new());
     loop {
         budget::spend(cost!(dice, prices::LOOKUP))?;
         let mut run = rest.longest_run();
@@ -137,7 +171,11 @@ pub(super) fn first_runs(
             return Ok(Some(runs));
         }
         if run > 0
-            && (rest.is_too_strong_for_three() || rest.is_stuck()? || failures.cover(&mut rest)?)
+            && (rest.is_hopeless()?
+                || failures.cover(
+                    rest.faces.make_contiguous(),
+                    rest.allowances.make_contiguous(),
+                )?)
         {
             run = 0;
         }
@@ -148,7 +186,7 @@ pub(super) fn first_runs(
             rest.take_back(tried);
             run = tried - 1;
             if run == 0 {
-                failures.record(&rest)?;
+                failures.record(rest.faces.clone().into(), rest.allowances.make_contiguous())?;
             }
         }
         runs.push(rest.deal(run));
@@ -165,31 +203,51 @@ mod tests {
     use super::*;
 
     /// Calls `visit` with the losses of each die, for every order of the faces that are left.
-    fn every_order(left: [u64; 3], losses: [u64; 3], visit: &mut impl FnMut([u64; 3])) {
-        if left == [0; 3] {
+    fn every_order<const N: usize>(
+        left: [u64; N],
+        losses: [u64; N],
+        visit: &mut impl FnMut([u64; N]),
+    ) {
+        if left == [0; N] {
             visit(losses);
         }
-        for die in (0..3).filter(|&die| left[die] > 0) {
+        for die in (0..N).filter(|&die| left[die] > 0) {
             let (mut left, mut losses) = (left, losses);
-            losses[die] += left[(die + 2) % 3];
+            losses[die] += left[(die + N - 1) % N];
             left[die] -= 1;
             every_order(left, losses, visit);
         }
     }
 
-    fn is_ruled_out(faces: [u64; 3], allowances: [u64; 3]) -> bool {
+    fn is_ruled_out<const N: usize>(faces: [u64; N], allowances: [u64; N]) -> bool {
         let (faces, allowances) = (faces.into(), allowances.into());
-        Remainder { faces, allowances }.is_too_strong_for_three()
+        let rest = Remainder { faces, allowances };
+        rest.is_hopeless().unwrap() || rest.is_stuck().unwrap()
+    }
+
+    fn assert_no_order_is_ruled_out<const N: usize>(faces: [u64; N]) {
+        let mut all = std::collections::BTreeSet::new();
+        every_order(faces, [0; N], &mut |losses| _ = all.insert(losses));
+        for losses in all {
+            assert!(!is_ruled_out(faces, losses), "{faces:?} {losses:?}");
+        }
     }
 
     #[test]
     fn the_inequality_rules_out_no_order_that_exists() {
         for code in 0..64 {
-            let faces = [1, 4, 16].map(|place| code / place % 4 + 1);
-            every_order(faces, [0; 3], &mut |losses| {
-                assert!(!is_ruled_out(faces, losses), "{faces:?} {losses:?}");
-            });
+            assert_no_order_is_ruled_out([1, 4, 16].map(|place| code / place % 4 + 1));
         }
+        for faces in [[3, 3, 3, 2], [1, 2, 3, 4], [4, 2, 3, 2], [5, 1, 4, 2]] {
+            assert_no_order_is_ruled_out(faces);
+        }
+        assert_no_order_is_ruled_out([2; 5]);
+    }
+
+    #[test]
+    fn the_inequality_stops_four_dice_at_two_thirds() {
+        assert!(is_ruled_out([30; 4], [299; 4]));
+        assert!(!is_ruled_out([30; 4], [300; 4]));
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub(super) fn natural<N: Natural>(sum: u128) -> N {
 }
 
 /// What some faces must achieve together.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Goal<N> {
     pub(super) faces: u64,
     pub(super) least_sum: u128,
@@ -27,18 +27,21 @@ pub(super) struct Goal<N> {
     pub(super) score: N,
 }
 
-impl<N: Natural> Goal<N> {
-    /// What is left for the others once `count` faces of one score add up to something in `sums`.
-    pub(super) fn after(&self, count: u64, sums: (u128, u128), score: &N) -> Option<Goal<N>> {
-        let most_sum = self.most_sum.checked_sub(sums.0)?;
-        let mut left = self.score.clone();
-        left -= (&score.times(&count.into())).min(&self.score);
-        Some(Goal {
-            faces: self.faces - count,
-            least_sum: self.least_sum.saturating_sub(sums.1),
-            most_sum,
-            score: left,
-        })
+impl<N> Goal<N> {
+    /// The goal of all the blanks.
+    pub(super) fn of(blanks: &Blanks, score: N) -> Goal<N> {
+        Goal {
+            faces: blanks.faces,
+            least_sum: blanks.least_sum,
+            most_sum: blanks.most_sum,
+            score,
+        }
+    }
+
+    /// False only if faces from span `first` on cannot have the sum. There must be some faces.
+    pub(super) fn has_reachable_sum(&self, blanks: &Blanks, first: usize) -> bool {
+        let sums = blanks.sums(first, self.faces);
+        sums.is_some_and(|(least, most)| least <= self.most_sum && most >= self.least_sum)
     }
 }
 
@@ -76,7 +79,11 @@ impl Knapsack {
         blanks.set_spans(spans);
         let lowest = numerators.iter().fold(numerators[0], |a, &b| a.min(b));
         let above_lowest = numerators.iter().map(|&n| (n - lowest).into_parts().1);
-        let scores = coprime(above_lowest.collect())?;
+        let mut scores = Vec::from_iter(above_lowest);
+        let common = common_factor(&scores)?;
+        if !common.is_one() {
+            scores.iter_mut().for_each(|score| *score /= &common);
+        }
         Ok(Knapsack {
             blanks,
             scores,
@@ -96,12 +103,7 @@ impl Knapsack {
     }
 
     pub(super) fn goal<N>(&self, score: N) -> Goal<N> {
-        Goal {
-            faces: self.faces,
-            least_sum: self.least_sum,
-            most_sum: self.most_sum,
-            score,
-        }
+        Goal::of(self, score)
     }
 
     /// Cuts back limits on the sum that faces from span `first` on cannot reach anyway, so that
@@ -133,17 +135,15 @@ impl Knapsack {
     }
 }
 
-/// Divides by the common factor, so that rounding a bound down to an integer gains the most.
-fn coprime(mut scores: Vec<BigUint>) -> Result<Vec<BigUint>> {
+/// What to divide scores by, so that rounding a bound down to an integer gains the most.
+pub(super) fn common_factor(scores: &[BigUint]) -> Result<BigUint> {
     let mut common = BigUint::ZERO;
-    for score in &scores {
+    for score in scores {
         budget::spend(prices::gcd(width_of(score)))?;
         common = gcd(&common, score);
         if common.is_one() {
-            return Ok(scores);
+            break;
         }
     }
-    let common = common.max(BigUint::one());
-    scores.iter_mut().for_each(|score| *score /= &common);
-    Ok(scores)
+    Ok(common.max(BigUint::one()))
 }

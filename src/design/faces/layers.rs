@@ -6,6 +6,7 @@
 //! best score, exactly so whenever that is enough.
 
 use super::knapsack::Goal;
+use super::listing::Oracle;
 use super::search::Search;
 use crate::Result;
 use crate::kernel::Natural;
@@ -87,7 +88,7 @@ fn each_rest<N: Natural>(
 ) -> Result<()> {
     let span = search.problem.spans[index];
     for count in 0..=search.most_faces(index, span, goal)? {
-        if let Some(rest) = goal.after(count, span.sums(count), &search.scores[index])
+        if let Some(rest) = search.after(goal, index, count, span.sums(count))
             && search.allows(index + 1, &rest)?
         {
             budget::spend(4 * prices::LOOKUP)?;

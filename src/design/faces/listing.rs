@@ -5,12 +5,62 @@
 //! on. Fixed faces add the same copies to every die and leave the order alone. The search vouches
 //! for each choice before it is made, so the listing never meets a dead end.
 
-use super::DieSource;
 use super::knapsack::{Goal, Span};
-use super::search::Search;
-use crate::kernel::Natural;
+use super::{DieSource, Solution};
+use crate::design::blanks::Blanks;
 use crate::limits::{budget, cost};
 use crate::{Die, Result};
+
+/// A search that decides which goals can be met.
+pub(super) trait Oracle: Clone + Send + Sync + 'static {
+    type Score: Clone + Send + Sync;
+
+    fn blanks(&self) -> &Blanks;
+
+    /// What is still `needed` after `count` faces in span `index`.
+    fn score_left(&self, needed: &Self::Score, index: usize, count: u64) -> Self::Score;
+
+    /// False only if faces from span `first` on cannot meet the goal.
+    fn allows(&self, first: usize, goal: &Goal<Self::Score>) -> Result<bool>;
+
+    /// Whether faces from span `first` on can meet the goal.
+    fn reaches(&mut self, first: usize, goal: Goal<Self::Score>) -> Result<bool>;
+
+    /// Forgets what it has learnt if that crowds the memory, so that a long listing can go on.
+    fn make_room(&mut self);
+
+    /// What is left for the others once `count` faces in span `index` add up to something in `sums`.
+    fn after(
+        &self,
+        goal: &Goal<Self::Score>,
+        index: usize,
+        count: u64,
+        sums: (u128, u128),
+    ) -> Option<Goal<Self::Score>> {
+        Some(Goal {
+            faces: goal.faces - count,
+            least_sum: goal.least_sum.saturating_sub(sums.1),
+            most_sum: goal.most_sum.checked_sub(sums.0)?,
+            score: self.score_left(&goal.score, index, count),
+        })
+    }
+
+    /// No way to meet the goal from span `index` on has more than this many faces in `part` of it.
+    ///
+    /// If the bounds rule out some count even when the other faces may use the span again, they
+    /// rule out every greater count too.
+    fn most_faces(&self, index: usize, part: Span, goal: &Goal<Self::Score>) -> Result<u64> {
+        let (mut allowed, mut excluded) = (0, part.capacity().min(goal.faces) + 1);
+        while allowed + 1 < excluded {
+            let count = (2 * allowed + 1).min(allowed.midpoint(excluded));
+            match self.after(goal, index, count, part.sums(count)) {
+                Some(rest) if self.allows(index, &rest)? => allowed = count,
+                _ => excluded = count,
+            }
+        }
+        Ok(allowed)
+    }
+}
 
 /// `count` faces show `value`, which is in span `index`, towards `goal`.
 #[derive(Clone)]
@@ -22,21 +72,24 @@ struct Choice<N> {
 }
 
 #[derive(Clone)]
-pub(super) struct Listing<N> {
-    search: Search<N>,
+pub(super) struct Listing<S: Oracle> {
+    search: S,
     /// The latest die.
-    choices: Vec<Choice<N>>,
+    choices: Vec<Choice<S::Score>>,
     /// What the choices leave to do.
-    goal: Goal<N>,
+    goal: Goal<S::Score>,
 }
 
-impl<N: Natural> Listing<N> {
-    pub(super) fn new(search: Search<N>, best: N) -> Self {
-        Listing {
-            goal: search.problem.goal(best),
+impl<S: Oracle> Listing<S> {
+    /// The dice that meet the goal of the whole die, if there are any.
+    pub(super) fn start(goal: Goal<S::Score>, search: S) -> Result<Option<Solution>> {
+        let choices = Vec::new();
+        let mut rest: Box<dyn DieSource> = Box::new(Listing {
             search,
-            choices: Vec::new(),
-        }
+            choices,
+            goal,
+        });
+        Ok(rest.advance()?.map(|first| (first, rest)))
     }
 
     /// Takes back choices until one has an alternative, and makes that.
@@ -56,7 +109,7 @@ impl<N: Natural> Listing<N> {
 
     /// What is left of span `index` above `value`.
     fn above(&self, index: usize, value: u64) -> Option<Span> {
-        let span = self.search.problem.spans[index];
+        let span = self.search.blanks().spans[index];
         let low = value.checked_add(1).filter(|&low| low <= span.high)?;
         Some(Span { low, ..span })
     }
@@ -74,7 +127,7 @@ impl<N: Natural> Listing<N> {
             if !self.search.allows(index, &self.goal)? {
                 return Ok(false);
             }
-            part = Some(self.search.problem.spans[index]);
+            part = Some(self.search.blanks().spans[index]);
         }
     }
 
@@ -101,16 +154,16 @@ impl<N: Natural> Listing<N> {
 
     /// Chooses the most copies of `value`, from 1 to `most`, that higher faces complete.
     fn choose_copies(&mut self, index: usize, value: u64, most: u64) -> Result<bool> {
-        let only = self.search.problem.spans[index].only(value);
+        let only = self.search.blanks().spans[index].only(value);
         for count in (1..=most).rev() {
-            let after = (self.goal).after(count, only.sums(count), &self.search.scores[index]);
+            let after = (self.search).after(&self.goal, index, count, only.sums(count));
             let Some(after) = after else { continue };
             let is_completed = match self.above(index, value) {
                 Some(part) => self.can_fill(index, part, None, &after)?,
-                None => (self.search.reach(index + 1, after.clone())?).is_some(),
+                None => self.search.reaches(index + 1, after.clone())?,
             };
             if is_completed {
-                budget::check_memory(cost!(self.choices.len(), size_of::<Choice<N>>(), 2))?;
+                budget::check_memory(cost!(self.choices.len(), size_of::<Choice<S::Score>>(), 2))?;
                 let goal = std::mem::replace(&mut self.goal, after);
                 self.choices.push(Choice {
                     index,
@@ -131,23 +184,23 @@ impl<N: Natural> Listing<N> {
         index: usize,
         part: Span,
         ceiling: Option<u64>,
-        goal: &Goal<N>,
+        goal: &Goal<S::Score>,
     ) -> Result<bool> {
-        let after = |count: u64, score: &N| {
+        let after = |count: u64, search: &S| {
             let (least, mut most) = part.sums(count);
             if let Some(ceiling) = ceiling {
                 most = most.min(u128::from(ceiling) + part.sums(count - 1).1);
             }
-            goal.after(count, (least, most), score)
+            search.after(goal, index, count, (least, most))
         };
         let fewest = u64::from(ceiling.is_some());
-        match after(fewest, &self.search.scores[index]) {
+        match after(fewest, &self.search) {
             Some(rest) if self.search.allows(index, &rest)? => {}
             _ => return Ok(false),
         }
         for count in (fewest..=self.search.most_faces(index, part, goal)?).rev() {
-            if let Some(rest) = after(count, &self.search.scores[index])
-                && self.search.reach(index + 1, rest)?.is_some()
+            if let Some(rest) = after(count, &self.search)
+                && self.search.reaches(index + 1, rest)?
             {
                 return Ok(true);
             }
@@ -156,18 +209,20 @@ impl<N: Natural> Listing<N> {
     }
 }
 
-impl<N: Natural> DieSource for Listing<N> {
+impl<S: Oracle> DieSource for Listing<S> {
     fn advance(&mut self) -> Result<Option<Die>> {
         let mut has_die = match self.goal.faces {
             0 => self.backtrack()?,
-            _ => self.choose(0, Some(self.search.problem.spans[0]))?,
+            _ => self.choose(0, Some(self.search.blanks().spans[0]))?,
         };
         while has_die && self.goal.faces > 0 {
             let Choice { index, value, .. } = self.choices[self.choices.len() - 1];
             has_die = self.choose(index, self.above(index, value))?;
         }
         let copies = self.choices.iter().map(|c| (c.value, c.count));
-        has_die.then(|| self.search.problem.die(copies)).transpose()
+        has_die
+            .then(|| self.search.blanks().die(copies))
+            .transpose()
     }
 
     fn boxed_clone(&self) -> Box<dyn DieSource> {

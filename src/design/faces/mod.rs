@@ -8,16 +8,21 @@
 //! and the search has used a quarter of what the plain [`table`] would cost, the table takes
 //! over as a perfect bound. If that is too large, [`layers`] builds just the part of it that the
 //! bounds allow. [`listing`] then builds the optimal dice in order.
+//!
+//! The lowest of several scores is no knapsack. [`worst`] searches for it with an integer
+//! [`program`], and shares the listing.
 
 mod hull;
 mod knapsack;
 mod lagrangian;
 mod layers;
 mod listing;
+mod program;
 mod search;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(super) mod worst;
 
 use self::knapsack::Knapsack;
 use self::listing::Listing;
@@ -87,6 +92,5 @@ fn solve_by<N: Natural>(method: Method, problem: &Knapsack) -> Result<Option<Sol
         _ => search.best_depth_first()?,
     };
     let Some(best) = best else { return Ok(None) };
-    let mut rest: Box<dyn DieSource> = Box::new(Listing::new(search, best));
-    Ok(rest.advance()?.map(|first| (first, rest)))
+    Listing::start(search.problem.goal(best), search)
 }

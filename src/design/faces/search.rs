@@ -2,14 +2,16 @@
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
 
 use super::hull::Hulls;
-use super::knapsack::{Goal, Knapsack, Span};
+use super::knapsack::{Goal, Knapsack};
 use super::lagrangian::Lagrangian;
 use super::layers::Layers;
+use super::listing::Oracle;
 use super::table::Table;
 use crate::Result;
+use crate::design::blanks::Blanks;
+use crate::design::threshold::{descend, highest_reached, least_ruled_out};
 use crate::kernel::Natural;
 use crate::limits::{Held, budget, cost, prices};
 
@@ -81,25 +83,11 @@ impl<N: Natural> Search<N> {
     /// The best score of the whole die, or `None` if no die has the sum.
     pub(super) fn best_depth_first(&mut self) -> Result<Option<N>> {
         let bound = self.score_out_of_bounds()?;
-        let mut probe = |score: &BigUint| -> Result<Option<BigUint>> {
+        let best = highest_reached(bound, 4, |score| {
             let goal = self.problem.goal(N::from_big(score));
             Ok(self.reach(0, goal)?.map(N::into))
-        };
-        let Some((mut best, mut missed)) = descend(bound, 4, &mut probe)? else {
-            return Ok(None);
-        };
-        // Asking for one more often ends the search at once, and bisecting bounds its length.
-        let mut bisects = false;
-        while &best + 1u8 < missed {
-            let other = if bisects { &missed } else { &(&best + 2u8) };
-            let score = (&best + other) >> 1;
-            match probe(&score)? {
-                Some(reached) => best = reached,
-                None => missed = score,
-            }
-            bisects = !bisects;
-        }
-        Ok(Some(N::from_big(&best)))
+        })?;
+        Ok(best.as_ref().map(N::from_big))
     }
 
     /// The same as [`Self::best_depth_first`], by way of [`Layers`].
@@ -120,52 +108,13 @@ impl<N: Natural> Search<N> {
 
     /// About the least score of the whole die that the bounds rule out.
     fn score_out_of_bounds(&self) -> Result<BigUint> {
-        const PRECISION: u64 = 128;
-        let (mut allowed, mut missed) = (BigUint::ZERO, self.problem.score_ceiling());
-        for _ in 0..PRECISION.min(missed.bits()) {
-            let middle: BigUint = (&allowed + &missed) >> 1;
-            match self.allows(0, &self.problem.goal(N::from_big(&middle)))? {
-                true => allowed = middle,
-                false => missed = middle,
-            }
-        }
-        Ok(missed)
-    }
-
-    /// False only if faces from span `first` on cannot meet the goal.
-    pub(super) fn allows(&self, first: usize, goal: &Goal<N>) -> Result<bool> {
-        budget::spend(self.steps_per_bound)?;
-        if goal.faces == 0 {
-            return Ok(goal.least_sum == 0 && goal.score.is_zero());
-        }
-        let sums = self.problem.sums(first, goal.faces);
-        if sums.is_none_or(|(least, most)| least > goal.most_sum || most < goal.least_sum) {
-            return Ok(false);
-        }
-        Ok(match &self.bounds {
-            Bounds::Relaxed(hulls, dual) => dual.allow(first, goal) && hulls.allow(first, goal),
-            Bounds::Table(table) => table.allow(first, goal),
+        least_ruled_out(self.problem.score_ceiling(), |score| {
+            self.allows(0, &self.problem.goal(N::from_big(score)))
         })
     }
 
-    /// No way to meet the goal from span `index` on has more than this many faces in `part` of it.
-    ///
-    /// If the bounds rule out some count even when the other faces may use the span again, they
-    /// rule out every greater count too.
-    pub(super) fn most_faces(&self, index: usize, part: Span, goal: &Goal<N>) -> Result<u64> {
-        let (mut allowed, mut excluded) = (0, part.capacity().min(goal.faces) + 1);
-        while allowed + 1 < excluded {
-            let count = (2 * allowed + 1).min(allowed.midpoint(excluded));
-            match goal.after(count, part.sums(count), &self.scores[index]) {
-                Some(rest) if self.allows(index, &rest)? => allowed = count,
-                _ => excluded = count,
-            }
-        }
-        Ok(allowed)
-    }
-
     /// The score of some faces from span `first` on that meet the goal, if there are any.
-    pub(super) fn reach(&mut self, first: usize, goal: Goal<N>) -> Result<Option<N>> {
+    fn reach(&mut self, first: usize, goal: Goal<N>) -> Result<Option<N>> {
         let mut path = Vec::new();
         let mut next = Some((first, goal));
         loop {
@@ -187,7 +136,7 @@ impl<N: Natural> Search<N> {
             branch.count -= 1;
             let (index, count) = (branch.key.0, branch.count);
             let sums = self.problem.spans[index].sums(count);
-            let rest = branch.goal.after(count, sums, &self.scores[index]);
+            let rest = self.after(&branch.goal, index, count, sums);
             next = rest.map(|rest| (index + 1, rest));
         }
     }
@@ -226,33 +175,43 @@ impl<N: Natural> Search<N> {
         path.push(Branch { key, goal, count });
         Ok(None)
     }
+}
 
-    /// Forgets what it has learnt if that crowds the memory, so that a long listing can go on.
-    pub(super) fn make_room(&mut self) {
+impl<N: Natural> Oracle for Search<N> {
+    type Score = N;
+
+    fn blanks(&self) -> &Blanks {
+        &self.problem
+    }
+
+    fn score_left(&self, needed: &N, index: usize, count: u64) -> N {
+        let mut left = needed.clone();
+        left -= (&self.scores[index].times(&count.into())).min(needed);
+        left
+    }
+
+    fn allows(&self, first: usize, goal: &Goal<N>) -> Result<bool> {
+        budget::spend(self.steps_per_bound)?;
+        if goal.faces == 0 {
+            return Ok(goal.least_sum == 0 && goal.score.is_zero());
+        }
+        if !goal.has_reachable_sum(&self.problem, first) {
+            return Ok(false);
+        }
+        Ok(match &self.bounds {
+            Bounds::Relaxed(hulls, dual) => dual.allow(first, goal) && hulls.allow(first, goal),
+            Bounds::Table(table) => table.allow(first, goal),
+        })
+    }
+
+    fn reaches(&mut self, first: usize, goal: Goal<N>) -> Result<bool> {
+        Ok(self.reach(first, goal)?.is_some())
+    }
+
+    fn make_room(&mut self) {
         let twice = cost!(self.known.len(), self.bytes_per_key, 2);
         if budget::check_memory(twice).is_err() {
             self.known = HashMap::default();
         }
     }
-}
-
-/// Probes lower and lower scores, starting just below `missed`, because high goals prune the most.
-/// Gives the first find, and the last score that was missed.
-fn descend<T>(
-    mut missed: BigUint,
-    growth: u8,
-    mut probe: impl FnMut(&BigUint) -> Result<Option<T>>,
-) -> Result<Option<(T, BigUint)>> {
-    /// Long scores skip the strides that are below this many of their leading bits.
-    const PRECISION: usize = 24;
-    let mut stride = BigUint::one();
-    while !missed.is_zero() {
-        let score = &missed - (&stride).min(&missed);
-        if let Some(found) = probe(&score)? {
-            return Ok(Some((found, missed)));
-        }
-        missed = score;
-        stride = (stride * growth).max(&missed >> PRECISION);
-    }
-    Ok(None)
 }

@@ -51,7 +51,7 @@ proptest! {
         let constraints = constraints.sum_within(sum..=sum + leeway).max_repeats(repeats);
         let Ok(blanks) = constraints.blanks() else { return Ok(()) };
         let objective = Objective::mean_of(move |&face| scores[face as usize]);
-        let mut scores = objective.scores(&blanks).unwrap();
+        let mut scores = objective.scores(&blanks).unwrap().remove(0);
         if merges {
             scores.steps.dedup_by(|later, first| later.1 == first.1);
         }
@@ -64,7 +64,7 @@ proptest! {
         // Layers keep stretches of values whole only when there are very many values.
         let mut search = Search::<u64>::new(problem.clone(), false).unwrap();
         let first = search.best_breadth_first().unwrap().and_then(|best| {
-            Listing::new(search, best).advance().unwrap()
+            Listing::start(search.problem.goal(best), search).unwrap().map(|first| first.0)
         });
         prop_assert_eq!(first.as_ref(), expected.first());
         if faces < 4 {

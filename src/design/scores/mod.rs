@@ -94,6 +94,10 @@ impl Scores {
         })
     }
 
+    pub(super) fn denominator(&self) -> &BigUint {
+        &self.denominator
+    }
+
     /// The index of the step that holds at `value`.
     pub(super) fn step_at(&self, value: i64) -> usize {
         self.steps.partition_point(|step| step.0 <= value) - 1

@@ -83,7 +83,7 @@ impl Partial<'_> {
         let (value, other) = (self.target[term].0, &self.dice[1 - die]);
         budget::spend(cost!(other.len(), self.steps_per_face))?;
         let fits = other.iter().rev().all(|&(face, copies)| {
-            index_of(self.target, value + face).is_some_and(|at| self.missing[at] >= count * copies)
+            index_of(self.target, value, face).is_some_and(|at| self.missing[at] >= count * copies)
         });
         if fits {
             self.update(die, (value, count), u64::wrapping_sub);
@@ -104,14 +104,15 @@ impl Partial<'_> {
     fn update(&mut self, die: usize, (value, count): (u64, u64), by: impl Fn(u64, u64) -> u64) {
         self.blanks[die] = by(self.blanks[die], count);
         for &(face, copies) in &self.dice[1 - die] {
-            if let Some(at) = index_of(self.target, value + face) {
+            if let Some(at) = index_of(self.target, value, face) {
                 self.missing[at] = by(self.missing[at], count * copies);
             }
         }
     }
 }
 
-fn index_of(target: &Polynomial, exponent: u64) -> Option<usize> {
+fn index_of(target: &Polynomial, face: u64, other: u64) -> Option<usize> {
+    let exponent = face.checked_add(other)?;
     // A target without gaps has each term at its exponent.
     let guess = usize::try_from(exponent).ok();
     let is_right = |&at: &usize| target.get(at).is_some_and(|term| term.0 == exponent);

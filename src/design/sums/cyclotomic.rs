@@ -178,7 +178,10 @@ impl Sharing<'_> {
                 let len = (degree as usize + 1).min(most);
                 self.series.clear();
                 self.series.resize(len, 0);
-                self.series[0] = spare[die] as i64;
+                let Ok(copies) = spare[die].try_into() else {
+                    return Ok(false);
+                };
+                self.series[0] = copies;
                 budget::spend(cost!(powers.len(), 3) + len as u64)?;
                 for (order, power) in product.filter(|&(order, _)| order < len) {
                     budget::spend(cost!(len - order, power.unsigned_abs(), 2))?;

@@ -22,13 +22,13 @@ fn both_methods_agree_on_sums_of_standard_dice() {
         let target = d(a) + d(b) + d(c) * 3;
         for rolls in [a * b * c, 2 * a * b * c] {
             for first in (1..=12).filter(|first| rolls % first == 0) {
-                let search = PairSearch::new(first, rolls / first);
-                let (terms, _) = search.terms(&target).unwrap();
-                let (shared, applies) = by(cyclotomic::split, &terms, search.faces);
-                let (plain, ()) = by(backtrack::split, &terms, search.faces);
+                let faces = [first, rolls / first].map(u64::from);
+                let (terms, _) = exact::polynomial(&target, rolls.into()).unwrap();
+                let (shared, applies) = by(cyclotomic::split, &terms, faces);
+                let (plain, ()) = by(backtrack::split, &terms, faces);
                 assert!(
                     applies && shared == plain,
-                    "d{a} + d{b} + 3 * d{c} in {search:?}"
+                    "d{a} + d{b} + 3 * d{c} in {faces:?}"
                 );
                 found += shared.len();
             }
