@@ -104,6 +104,21 @@ const CASES: &[Case] = &[
     }),
     ("design: 100 faces in 0..=200", || best_die(100)),
     ("design: 1000 faces in 0..=2000", || best_die(1000)),
+    ("design: the equilibrium of 12 faces in 0..=20", || {
+        keep(design::equilibrium(12, 20, 100))
+    }),
+    ("design: the equilibrium of 30 faces in 0..=60", || {
+        keep(design::equilibrium(30, 60, 800))
+    }),
+    ("design: the circle of four d30", || {
+        keep(design::circle(4, 30))
+    }),
+    ("design: the circle of four d100", || {
+        keep(design::circle(4, 100))
+    }),
+    ("design: a d19999 and a d2 from their sum", || {
+        keep(design::pairs_of(19_999, 2))
+    }),
 ];
 
 fn add(outcomes: u32) {

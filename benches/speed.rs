@@ -84,6 +84,14 @@ fn design(criterion: &mut Criterion) {
             b.iter(|| best_die(faces, black_box(&opponents)))
         });
     }
+    group.bench_function("the worst case against 8 opponents", |b| {
+        let rivals = rivals(1);
+        b.iter(|| worst_case(black_box(&rivals)))
+    });
+    group.bench_function("the equilibrium of 12 faces", |b| {
+        b.iter(|| equilibrium(12, 20, 100))
+    });
+    group.bench_function("the two d6 closest to 3d6", |b| b.iter(closest_to_3d6));
     group.bench_function("the circle of three d20", |b| b.iter(|| circle(3, 20)));
     group.bench_function("pairs with the sum of 2d20", |b| b.iter(|| pairs(20)));
 }

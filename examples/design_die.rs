@@ -1,17 +1,17 @@
 //! Which die should I build? Finds the faces that win most often (Lanqiao Cup, "dice puzzle").
 
 mod common;
+#[path = "design_die/request.rs"]
+mod request;
 
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::process::ExitCode;
-use std::str::FromStr;
 
-use common::{Line, Result, contest, flag_error, quoted};
-use dice::design::{Constraints, Objective, Ties, optimize_faces};
+use common::Result;
+use dice::design::{Constraints, Objective, SumSearch, Ties, equilibrium, optimize_faces};
 use dice::report::percent;
-use dice::{Die, Distribution, Expr};
-use lexopt::prelude::*;
+use dice::{Die, Distribution};
+use request::Request;
 
 const USAGE: &str = "\
 usage: design_die [FLAGS]
@@ -27,91 +27,87 @@ the first in ascending order among equals. Each flag replaces one part of the co
   --ties RULE        void: nobody wins if any two dice match (the default)
                      lose: the die must be strictly highest
                      half: a tie for highest is half a win
-  --explain          print the chance too
+  --explain          print the chance, or the distance, too
+
+One of these asks another question:
+
+  --worst            the die whose lowest chance against any one opponent is highest
+  --equilibrium      a way to pick a die at random that no allowed die beats, a tie being half
+  --target ROLL      every set of dice whose sum has the odds of ROLL, written as for --opponent;
+                     by default any sum will do, and the range is 0 to ROLL's highest
+  --dice N           with --target: how many dice (2); or give each one's faces, as --faces 4,9
+  --closest          with --target: the one set that is nearest by total variation
+
+for instance: design_die --target 3d6 --range 1..12 --closest --explain
 
 example: design_die --range 1..12 --sum 42 --opponent 2d6 --explain";
 
-const CONTEST_OPPONENTS: [&str; 2] = ["0,0,0,8,8,8", "1,1,4,5,6,7"];
-
 fn main() -> ExitCode {
-    common::run(design)
+    common::run(|out| {
+        let Some(request) = Request::read()? else {
+            return Ok(writeln!(out, "{USAGE}")?);
+        };
+        if let Some(target) = &request.target {
+            return sums(&request, target, out);
+        }
+        let die = request.dice().next().ok_or("there is no die to design")?;
+        match request.equilibrium {
+            true => mixture(&die, request.explain, out),
+            false => best_die(&die, request, out),
+        }
+    })
 }
 
-fn design(out: &mut dyn Write) -> Result {
-    let (mut faces, mut values, mut sums) = (6, 0..=8, Some(24..=24));
-    let (mut opponents, mut ties, mut explain) = (Vec::new(), Ties::VoidRound, false);
-    let mut parser = lexopt::Parser::from_env();
-    while let Some(argument) = parser.next()? {
-        match argument {
-            Long("faces") => faces = value(&mut parser, "--faces", number)?,
-            Long("range") => values = value(&mut parser, "--range", range)?,
-            Long("sum") => sums = value(&mut parser, "--sum", sum)?,
-            Long("opponent") => opponents.push(value(&mut parser, "--opponent", opponent)?),
-            Long("ties") => ties = value(&mut parser, "--ties", tie_rule)?,
-            Long("explain") => explain = true,
-            Long("help") | Short('h') => return Ok(writeln!(out, "{USAGE}")?),
-            _ => return Err(format!("{}\n\n{USAGE}", flag_error(&argument.unexpected())).into()),
-        }
-    }
-    if opponents.is_empty() {
-        opponents = Result::from_iter(CONTEST_OPPONENTS.map(opponent))?;
-    }
-    let mut constraints = Constraints::new(faces, values);
-    if let Some(sums) = sums {
-        constraints = constraints.sum_within(sums);
-    }
-
-    let best = optimize_faces(&constraints, &Objective::win_against(opponents, ties))?;
+fn best_die(constraints: &Constraints, request: Request, out: &mut dyn Write) -> Result {
+    let ties = request.ties.unwrap_or(Ties::VoidRound);
+    let (objective, bound) = match request.worst {
+        true => (
+            Objective::worst_against(request.opponents, ties),
+            "at least ",
+        ),
+        false => (Objective::win_against(request.opponents, ties), ""),
+    };
+    let best = optimize_faces(constraints, &objective)?;
     let (die, chance) = (best.die(), best.value());
-    match explain {
-        true => writeln!(
+    write!(out, "{die}")?;
+    if request.explain {
+        write!(
             out,
-            "{die} wins with a chance of {chance} ({})",
+            " wins with a chance of {bound}{chance} ({})",
             percent(chance)
-        )?,
-        false => writeln!(out, "{die}")?,
+        )?;
+    }
+    Ok(writeln!(out)?)
+}
+
+fn mixture(constraints: &Constraints, explain: bool, out: &mut dyn Write) -> Result {
+    for (die, chance) in &equilibrium(constraints)? {
+        match explain {
+            true => writeln!(
+                out,
+                "pick {die} with a chance of {chance} ({})",
+                percent(&chance)
+            )?,
+            false => writeln!(out, "{die}: {chance}")?,
+        }
     }
     Ok(())
 }
 
-/// Reads a flag's value. An error names the flag.
-fn value<T>(parser: &mut lexopt::Parser, flag: &str, read: fn(&str) -> Result<T>) -> Result<T> {
-    let text = parser.value()?.string()?;
-    read(&text.trim().to_lowercase()).map_err(|error| format!("{flag}: {error}").into())
-}
-
-fn number<T: FromStr<Err: std::fmt::Display>>(text: &str) -> Result<T> {
-    let number = text.trim().parse();
-    number.map_err(|error| format!("cannot read {} as a number: {error}", quoted(text)).into())
-}
-
-fn range(text: &str) -> Result<RangeInclusive<i64>> {
-    let ends = text.split_once("..=").or(text.split_once(".."));
-    let (low, high) = ends.ok_or(format!("expected LOW..HIGH, but found {}", quoted(text)))?;
-    Ok(number(low)?..=number(high)?)
-}
-
-fn sum(text: &str) -> Result<Option<RangeInclusive<i64>>> {
-    match text {
-        "any" => Ok(None),
-        _ if text.contains("..") => range(text).map(Some),
-        _ => number(text).map(|total| Some(total..=total)),
+fn sums(request: &Request, target: &Distribution, out: &mut dyn Write) -> Result {
+    let search = SumSearch::new(request.dice());
+    let joined = |set: &[Die]| Vec::from_iter(set.iter().map(Die::to_string)).join(" + ");
+    if !request.closest {
+        for set in search.summing_to(target)? {
+            writeln!(out, "{}", joined(&set))?;
+        }
+        return Ok(());
     }
-}
-
-fn opponent(text: &str) -> Result<Distribution> {
-    if text.contains('d') {
-        return Ok(text.parse::<Expr>()?.distribution()?);
+    let closest = search.closest_to(target)?;
+    let (set, distance) = (joined(closest.dice()), closest.distance());
+    match request.explain {
+        true => writeln!(out, "{set} is off by {distance} ({})", percent(distance))?,
+        false => writeln!(out, "{set}")?,
     }
-    let (number, text) = (None, text.into());
-    Ok(Die::from_faces(contest::numbers(&Line { number, text })?)?.into())
-}
-
-fn tie_rule(text: &str) -> Result<Ties> {
-    match text {
-        "void" => Ok(Ties::VoidRound),
-        "lose" => Ok(Ties::Lose),
-        "half" => Ok(Ties::Half),
-        _ => Err(format!("expected void, lose or half, but found {}", quoted(text)).into()),
-    }
+    Ok(())
 }

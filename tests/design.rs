@@ -7,8 +7,8 @@ use std::iter::repeat_n;
 
 use common::{fraction, json};
 use dice::design::{
-    CircleSearch, Constraints, Objective, PairSearch, Ties, optimal_dice, optimize_faces,
-    win_chances,
+    CircleSearch, Constraints, Objective, PairSearch, SumSearch, Ties, equilibrium, optimal_dice,
+    optimize_faces, win_chances,
 };
 use dice::{BigUint, Die, Distribution, Fraction, Limits, d};
 use serde_json::Value;
@@ -290,6 +290,21 @@ fn a_search_past_its_limits_gives_no_partial_answer() {
             all.collect::<dice::Result<Vec<_>>>()
         });
     }
+    let small = Constraints::new(5, 0..=9).sum(22);
+    let worst = Objective::worst_against([d(8), d(4) + d(4), d(3) * 3], Ties::Half);
+    assert_all_or_nothing(|limits| optimize_faces(&small.clone().limits(limits), &worst));
+    assert_all_or_nothing(|limits| small.clone().limits(limits).count());
+    assert_all_or_nothing(|limits| equilibrium(&small.clone().limits(limits)));
+    assert_all_or_nothing(|limits| {
+        CircleSearch::from_constraints(3, small.clone())
+            .limits(limits)
+            .strongest()
+    });
+    assert_all_or_nothing(|limits| {
+        SumSearch::new(vec![small.clone(); 2])
+            .limits(limits)
+            .closest_to(d(16))
+    });
     assert_all_or_nothing(|limits| CircleSearch::new(4, 12).limits(limits).strongest());
     for other in [
         d(12),

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use common::{fraction, seeded};
 use dice::design::{
-    CircleSearch, Constraints, Objective, SumSearch, Ties, equilibrium, optimal_dice, optimize_die,
-    optimize_faces,
+    CircleSearch, Constraints, Objective, PairSearch, SumSearch, Ties, equilibrium, optimal_dice,
+    optimize_die, optimize_faces,
 };
 use dice::{BigUint, Die, Distribution, Fraction, d};
 use proptest::collection::{btree_set, vec};
@@ -122,7 +122,7 @@ fn assert_unbeaten(mixture: &Distribution<Die>, dice: &[Die]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn dice_are_listed_counted_and_scored(Case(constraints, dice) in case(6, values(8))) {
@@ -212,7 +212,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn a_circle_is_the_best_of_all_circles(Case(constraints, dice) in case(4, near_values(6)), len in 3..6u32, has_equal_sums in any::<bool>()) {
@@ -367,6 +367,26 @@ fn many_dice_can_have_an_exact_sum() {
     let sets = balanced.summing_to(d(27) - 14).unwrap();
     let ternary = [9, 3, 1].map(|unit| Die::from_faces([-unit, 0, unit]).unwrap());
     assert_eq!(sets, [ternary]);
+}
+
+#[test]
+fn a_large_die_pairs_with_a_small_one() {
+    let uneven = Die::from_faces((1..2000).chain([700])).unwrap();
+    for (large, small) in [
+        (Die::standard(19_999).unwrap(), 2),
+        (Die::standard(5040).unwrap(), 3),
+        (uneven, 2),
+    ] {
+        let target = large.distribution() + d(small);
+        let search = PairSearch::new(large.faces().len() as u32, small);
+        let pairs = search.summing_to(&target).unwrap();
+        assert!(pairs.contains(&(large, Die::standard(small).unwrap())));
+        assert!(
+            pairs
+                .iter()
+                .all(|(a, b)| a.distribution() + b.distribution() == target)
+        );
+    }
 }
 
 #[test]

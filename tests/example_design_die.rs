@@ -4,7 +4,7 @@ mod common;
 
 use std::process::{Command, Stdio};
 
-use common::{Run, example, json, run_example};
+use common::{Run, example, fraction, json, run_example};
 use serde_json::Value;
 
 fn run(arguments: &str) -> Run {
@@ -83,6 +83,10 @@ fn bad_flags_are_named() {
         ("--opponent 1,x", "\"x\" is not a whole number"),
         ("--opponent ,", "--opponent: a die needs at least one face"),
         ("--opponent 2d", "--opponent: "),
+        ("--closest", "need --target"),
+        ("--equilibrium --worst", "take no --opponent"),
+        ("--target 3d6", "they land in 36 ways"),
+        ("--target 2d6 --dice 0", "at least one die"),
         ("--ties win", "expected void, lose or half"),
         ("--colour red", "usage: design_die"),
         ("6", "usage: design_die"),
@@ -98,6 +102,26 @@ fn bad_flags_are_named() {
             run.stderr
         );
     }
+}
+
+#[test]
+fn flags_ask_the_other_questions() {
+    assert_prints("--worst", "1 2 2 3 8 8");
+    assert_prints(
+        "--target 2d6 --range 1..8",
+        "1 2 2 3 3 4 + 1 3 4 5 6 8\n1 2 3 4 5 6 + 1 2 3 4 5 6",
+    );
+    assert_prints("--target d8-1 --faces 2 --dice 3", "0 1 + 0 2 + 0 4");
+    assert_prints("--target d6-1 --faces 2,3", "0 1 + 0 2 4\n0 3 + 0 1 2");
+    assert_prints(
+        "--target 3d6 --range 1..12 --closest --explain",
+        "1 2 2 3 3 4 + 4 6 7 9 9 12 is off by 2/27 (7.41%)",
+    );
+    let mixture = run("--equilibrium").stdout;
+    let chances = mixture
+        .lines()
+        .map(|line| fraction(line.split_once(": ").unwrap().1));
+    assert!(mixture.lines().count() > 1 && chances.sum::<dice::Fraction>() == 1.into());
 }
 
 #[test]

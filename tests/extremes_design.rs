@@ -3,8 +3,9 @@
 use std::iter::{empty, repeat, repeat_n};
 
 use dice::design::{
-    Circle, CircleSearch, Constraints, Design, Objective, OptimalDice, PairSearch, Ties,
-    optimal_dice, optimize_faces, win_chances,
+    AllowedDice, Circle, CircleSearch, Closest, Constraints, Design, Objective, OptimalDice,
+    PairSearch, SumSearch, Ties, equilibrium, optimal_dice, optimize_die, optimize_faces,
+    win_chances,
 };
 use dice::{BigInt, Die, Distribution, Fraction, Limits, Result, d};
 
@@ -25,7 +26,14 @@ fn ends() -> Distribution {
 fn public_types_can_be_shared() {
     fn check<T: std::fmt::Debug + Clone + Send + Sync>() {}
     check::<(Constraints, Objective, Ties, Design, OptimalDice)>();
-    check::<(PairSearch, CircleSearch, Circle)>();
+    check::<(
+        PairSearch,
+        CircleSearch,
+        Circle,
+        SumSearch,
+        Closest,
+        AllowedDice,
+    )>();
     let objective = Objective::mean_of(|&face| face);
     let all = optimal_dice(&Constraints::new(1, 0..=1), &objective).unwrap();
     assert_eq!(format!("{objective:?}"), "MeanOf { .. }");
@@ -209,4 +217,139 @@ fn win_chances_at_the_extremes() {
     assert!(win_chances(empty::<Die>()).unwrap().is_empty());
     assert_eq!(win_chances([ends()]).unwrap()[0][0].to_string(), "1/4");
     assert!(win_chances(repeat(d(6))).unwrap_err().is_too_large());
+}
+
+#[test]
+fn every_question_refuses_the_same_constraints() {
+    let errors = |constraints: Constraints| {
+        let two = SumSearch::new([constraints.clone(), constraints.clone()]);
+        let worst = Objective::worst_against([d(4), d(6)], Ties::Half);
+        [
+            constraints.dice().err(),
+            constraints.count().err(),
+            optimize_die(&constraints, |_| Ok(0)).err(),
+            optimize_faces(&constraints, &worst).err(),
+            equilibrium(&constraints).err(),
+            two.closest_to(d(6)).err(),
+            two.summing_to(Distribution::constant(0)).err(),
+            CircleSearch::from_constraints(3, constraints.clone())
+                .strongest()
+                .err(),
+            CircleSearch::with_equal_sums(3, constraints)
+                .strongest()
+                .err(),
+        ]
+        .map(Option::unwrap)
+    };
+    assert!(
+        errors(Constraints::new(0, 0..=8))
+            .iter()
+            .all(|error| error.is_invalid_input())
+    );
+    assert!(
+        errors(Constraints::new(u32::MAX, 0..=8))
+            .iter()
+            .all(|error| error.is_too_large())
+    );
+    for constraints in [
+        Constraints::new(3, 0..=4).sum(13),
+        Constraints::from_values(3, [0, 1, 10]).sum(13),
+    ] {
+        for error in errors(constraints) {
+            assert!(
+                error.is_no_solution() && error.to_string().contains("a sum of 13"),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn whole_dice_at_the_extremes() {
+    let all = Constraints::new(2, MIN..=MAX);
+    assert_eq!(
+        all.dice().unwrap().nth(5).unwrap().unwrap().faces(),
+        [MIN, MIN + 5]
+    );
+    assert_eq!(
+        all.clone()
+            .sum(MAX)
+            .dice()
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .faces(),
+        [0, MAX]
+    );
+    assert_eq!(
+        Constraints::new(2, MAX - 1..=MAX).dice().unwrap().count(),
+        3
+    );
+    let hurried = all.clone().limits(Limits::new().steps(1_000_000));
+    assert!(hurried.sum(0).count().unwrap_err().is_too_large());
+    assert!(optimize_die(&all, |_| Ok(0)).unwrap_err().is_too_large());
+    let failing = optimize_die(&Constraints::new(1, 0..=1), |_| {
+        Err::<i64, _>(dice::Error::other("no"))
+    });
+    assert!(failing.unwrap_err().is_other());
+
+    let nobody = Objective::worst_against(empty::<Die>(), Ties::Lose);
+    assert!(
+        optimize_faces(&all, &nobody)
+            .unwrap_err()
+            .is_invalid_input()
+    );
+    let worst = Objective::worst_against([ends(), d(6)], Ties::Half);
+    assert_eq!(
+        optimize_faces(&all, &worst).unwrap().value().to_string(),
+        "3/4"
+    );
+}
+
+#[test]
+fn sets_at_the_extremes() {
+    let far = |faces| Constraints::from_values(faces, [MIN, 0, MAX]);
+    assert!(
+        SumSearch::new([])
+            .closest_to(d(6))
+            .unwrap_err()
+            .is_invalid_input()
+    );
+    assert!(
+        SumSearch::new(repeat(far(1)))
+            .summing_to(d(6))
+            .unwrap_err()
+            .is_too_large()
+    );
+    assert!(
+        SumSearch::new(vec![far(2); 64])
+            .closest_to(d(6))
+            .unwrap_err()
+            .is_too_large()
+    );
+    let search = SumSearch::new([far(2), far(1)]);
+    let sets = search.summing_to(ends()).unwrap();
+    assert_eq!((sets.len(), sets[0][0].faces()), (1, &[MIN, MAX][..]));
+    assert_eq!(search.closest_to(ends()).unwrap().dice(), sets[0]);
+    assert_eq!(search.closest_to(d(6)).unwrap().distance(), &1.into());
+    let hurried = search.limits(Limits::new().steps(100));
+    assert!(hurried.closest_to(ends()).unwrap_err().is_too_large());
+
+    let circle = CircleSearch::from_constraints(3, far(3))
+        .strongest()
+        .unwrap();
+    assert_eq!(circle.dice().len(), 3);
+    assert!(
+        CircleSearch::from_constraints(2, far(3))
+            .strongest()
+            .unwrap_err()
+            .is_invalid_input()
+    );
+    assert!(
+        CircleSearch::with_equal_sums(u32::MAX, far(3))
+            .strongest()
+            .unwrap_err()
+            .is_too_large()
+    );
 }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::Constraints;
 use super::blanks::Blanks;
-use super::prefix::Prefix;
+use super::prefix::PartialDie;
 use crate::limits::{Held, budget, cost, prices};
 use crate::{Die, Limits, Result};
 
@@ -97,7 +97,7 @@ impl fmt::Debug for AllowedDice {
 #[derive(Clone)]
 pub(super) struct Enumeration {
     /// The current die.
-    pub(super) prefix: Prefix,
+    pub(super) prefix: PartialDie,
     /// The length, last face, its copies and the sum of prefixes that lead to no die.
     dead_ends: HashSet<(usize, i64, u64, u128)>,
     held: Held,
@@ -107,7 +107,7 @@ impl Enumeration {
     /// Stands at the first die. `None` if there is none.
     pub(super) fn new(blanks: Blanks) -> Result<Option<Enumeration>> {
         let mut all = Enumeration {
-            prefix: Prefix::new(blanks)?,
+            prefix: PartialDie::new(blanks)?,
             dead_ends: HashSet::default(),
             held: Held::default(),
         };

@@ -13,13 +13,13 @@ use crate::{Die, Result};
 /// Some faces within a span can add up to anything from their least sum to their most, so a
 /// search only chooses how many there are. That is why a wide range costs no more than a narrow one.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Span {
+pub(super) struct ValueSpan {
     pub(super) low: u64,
     pub(super) high: u64,
     pub(super) repeats: u64,
 }
 
-impl Span {
+impl ValueSpan {
     pub(super) fn len(&self) -> u64 {
         (self.high - self.low).saturating_add(1)
     }
@@ -28,9 +28,9 @@ impl Span {
         self.len().saturating_mul(self.repeats)
     }
 
-    pub(super) fn only(self, value: u64) -> Span {
+    pub(super) fn only(self, value: u64) -> ValueSpan {
         let (low, high) = (value, value);
-        Span { low, high, ..self }
+        ValueSpan { low, high, ..self }
     }
 
     /// The least and the most that `count` of its faces add up to.
@@ -52,14 +52,14 @@ pub(super) fn times(count: u64, value: u64) -> u128 {
 }
 
 /// The lowest and highest of some consecutive values, and on how many blanks each may be.
-pub(super) type Run = (i64, i64, u64);
+pub(super) type ValueRun = (i64, i64, u64);
 
 /// The faces that are left to choose: at least one, with enough values to fill them.
 #[derive(Clone, PartialEq)]
 pub(super) struct Blanks {
     pub(super) faces: u64,
     /// Ascending.
-    pub(super) spans: Vec<Span>,
+    pub(super) spans: Vec<ValueSpan>,
     pub(super) least_sum: u128,
     pub(super) most_sum: u128,
     /// The caller's number for a value v is `origin + v * stride`.
@@ -73,7 +73,7 @@ pub(super) struct Blanks {
 
 impl Blanks {
     /// Blanks with any sum. `None` if the ascending `runs` have no room for them.
-    pub(super) fn new(faces: u64, runs: &[Run], fixed: Vec<i64>) -> Option<Blanks> {
+    pub(super) fn new(faces: u64, runs: &[ValueRun], fixed: Vec<i64>) -> Option<Blanks> {
         let origin = runs.first()?.0;
         let gaps = runs
             .iter()
@@ -81,7 +81,7 @@ impl Blanks {
         let stride = gcd_of_words(gaps).max(1);
         let spans = runs.iter().map(|&(low, high, repeats)| {
             let [low, high] = [low, high].map(|face| face.abs_diff(origin) / stride);
-            Span { low, high, repeats }
+            ValueSpan { low, high, repeats }
         });
         let mut blanks = Blanks {
             faces,
@@ -99,7 +99,7 @@ impl Blanks {
     }
 
     /// Divides the same values into other spans.
-    pub(super) fn set_spans(&mut self, spans: Vec<Span>) {
+    pub(super) fn set_spans(&mut self, spans: Vec<ValueSpan>) {
         let totals = spans.iter().scan((0, 0), |total, span| {
             let count = span.capacity().min(self.faces);
             *total = (total.0 + count, total.1 + span.sums(count).0);
@@ -188,7 +188,7 @@ impl Blanks {
     }
 
     pub(super) fn value_count(&self) -> u64 {
-        total_cost(self.spans.iter().map(Span::len))
+        total_cost(self.spans.iter().map(ValueSpan::len))
     }
 
     /// The die with the fixed faces and these copies of values.

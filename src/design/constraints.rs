@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use super::blanks::{Blanks, Run, times};
+use super::blanks::{Blanks, ValueRun, times};
 use crate::error::counted;
 use crate::limits::{budget, collect_under_ceiling, cost, prices};
 use crate::{Error, Limits, Result};
@@ -236,7 +236,7 @@ impl Constraints {
     }
 
     /// The values, cut wherever a fixed face has used up some of a value's repeats.
-    fn runs_left(&self, values: &[(i64, i64)], fixed: &[i64]) -> Vec<Run> {
+    fn runs_left(&self, values: &[(i64, i64)], fixed: &[i64]) -> Vec<ValueRun> {
         let blanks = u64::from(self.faces) - fixed.len() as u64;
         let left = |used: &[i64]| blanks.min(u64::from(self.max_repeats) - used.len() as u64);
         let (used, all) = (fixed.chunk_by(|a, b| a == b), left(&[]));

@@ -11,7 +11,7 @@ use num_traits::{One, Zero};
 
 use super::Constraints;
 use super::allowed::Enumeration;
-use super::blanks::{Blanks, Span, times};
+use super::blanks::{Blanks, ValueSpan, times};
 use crate::Result;
 use crate::kernel::{Natural, with_natural};
 use crate::limits::{List, budget, cost, prices};
@@ -68,7 +68,7 @@ fn count(blanks: Blanks) -> Result<BigUint> {
 }
 
 /// Inclusion and exclusion over the values that are on too many faces.
-fn with_any_sum(faces: u64, spans: &[Span]) -> Result<BigUint> {
+fn with_any_sum(faces: u64, spans: &[ValueSpan]) -> Result<BigUint> {
     let mut by_repeats = BTreeMap::new();
     for span in spans {
         *by_repeats.entry(span.repeats).or_insert(0) += u128::from(span.high - span.low) + 1;
@@ -111,13 +111,13 @@ fn by_table(blanks: &Blanks) -> Result<BigUint> {
             .iter_mut()
             .for_each(|s| (s.low, s.high) = (top - s.high, top - s.low));
     }
-    spans.sort_by_key(Span::len);
+    spans.sort_by_key(ValueSpan::len);
     let columns = cost!(sums.1 + 1);
     let passes = (blanks.value_count() - spans[spans.len() - 1].len()).saturating_add(3);
     budget::check_steps(cost!(faces + 1, columns, passes))?;
 
     // No cell is above the number of dice with free repeats, and four cells are added at a time.
-    let free = Vec::from_iter(spans.iter().map(|&span| Span {
+    let free = Vec::from_iter(spans.iter().map(|&span| ValueSpan {
         repeats: faces,
         ..span
     }));
@@ -126,24 +126,23 @@ fn by_table(blanks: &Blanks) -> Result<BigUint> {
     budget::check_memory(cost!(cells, prices::natural_bytes(width)))?;
     budget::spend(cost!(cells, passes, prices::natural_steps(width)))?;
     with_natural!(bits, N => {
-        let mut table = Table { cells: List::filled(N::zero(), cells)?, columns };
+        let mut table = CountTable { cells: List::filled(N::zero(), cells)?, columns };
         let (longest, others) = (spans[spans.len() - 1], &spans[..spans.len() - 1]);
         table.fill(faces, longest);
         for span in others {
             (span.low..=span.high).for_each(|value| table.add_value(faces, value, span.repeats));
         }
-        let last_row = &table.cells[(faces * columns) as usize..];
-        Ok(last_row[sums.0 as usize..].iter().cloned().map(Into::<BigUint>::into).sum())
+        Ok(table.total_from(faces * columns + sums.0 as u64))
     })
 }
 
 /// The numbers of dice, by their faces and sum.
-struct Table<N> {
+struct CountTable<N> {
     cells: List<N>,
     columns: u64,
 }
 
-impl<N: Natural> Table<N> {
+impl<N: Natural> CountTable<N> {
     /// Adds or subtracts the row that is `fewer` faces before `row`, times x to the `shift`.
     fn combine(&mut self, row: u64, fewer: u64, shift: u128, by: impl Fn(&mut N, &N)) {
         if fewer <= row && shift < self.columns.into() {
@@ -156,7 +155,7 @@ impl<N: Natural> Table<N> {
 
     /// Starts with a whole span. Putting x y for y moves its values up by one, which changes only
     /// the factors at its ends. Comparing the two products gives each row from three earlier ones.
-    fn fill(&mut self, faces: u64, span: Span) {
+    fn fill(&mut self, faces: u64, span: ValueSpan) {
         let (low, end, m) = (
             u128::from(span.low),
             u128::from(span.high) + 1,
@@ -195,6 +194,11 @@ impl<N: Natural> Table<N> {
                 }
             }
         }
+    }
+
+    fn total_from(&self, cell: u64) -> BigUint {
+        let cells = self.cells[cell as usize..].iter().cloned();
+        cells.map(Into::<BigUint>::into).sum()
     }
 
     fn add_value(&mut self, faces: u64, value: u64, repeats: u64) {

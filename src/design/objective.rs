@@ -135,8 +135,8 @@ impl Objective {
     /// let opponents = [d(8), Die::from_faces([3, 3, 3, 7])?.into()];
     /// let worst = Objective::worst_against(opponents, Ties::Half);
     /// let best = optimize_faces(&Constraints::new(4, 0..=8).sum(16), &worst)?;
-    /// assert_eq!(best.die().faces(), [0, 4, 4, 8]);
-    /// assert_eq!(best.value().to_string(), "29/64");
+    /// assert_eq!(best.die().faces(), [0, 0, 8, 8]);
+    /// assert_eq!(best.value().to_string(), "15/32");
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn worst_against(

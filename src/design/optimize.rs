@@ -60,8 +60,8 @@ impl Design {
 ///
 /// Where the bounds are weak it falls back on a table of O(n v s) steps, for n faces whose sum is
 /// s above the least, or on the part of that table that they allow. Limiting both the repeats and
-/// the sum is hardest: with hundreds of faces it may be refused. [`Objective`] gives the cost of
-/// the opponents.
+/// the sum is hardest, and takes a table of the dice that are close to the bound. [`Objective`]
+/// gives the cost of the opponents.
 pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Result<Design> {
     let OptimalDice { best, .. } = optimal_dice(constraints, objective)?;
     Ok(best)
@@ -89,7 +89,7 @@ pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Resul
 ///
 /// # Cost
 ///
-/// One call of `score` for each die, and the default limits allow a few million. A score that adds
+/// One call of `score` for each die, and the default limits allow about two million. A score that adds
 /// up over the faces is far quicker by [`Objective::mean_of`].
 pub fn optimize_die<V: Into<Fraction>>(
     constraints: &Constraints,

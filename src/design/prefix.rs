@@ -1,6 +1,6 @@
 //! Building allowed dice face by face, lowest first.
 
-use super::blanks::{Blanks, Span, times};
+use super::blanks::{Blanks, ValueSpan, times};
 use crate::limits::{List, budget, prices};
 use crate::{Die, Result};
 
@@ -23,15 +23,15 @@ pub(super) struct Step {
 /// Where the values have no gaps, each face that it offers leads to an allowed die. Otherwise the
 /// sum may still be missed, which shows when no next face is offered.
 #[derive(Clone)]
-pub(super) struct Prefix {
+pub(super) struct PartialDie {
     pub(super) blanks: Blanks,
     pub(super) steps: List<Step>,
 }
 
-impl Prefix {
-    pub(super) fn new(blanks: Blanks) -> Result<Prefix> {
+impl PartialDie {
+    pub(super) fn new(blanks: Blanks) -> Result<PartialDie> {
         let steps = List::with_capacity(blanks.all_faces())?;
-        Ok(Prefix { blanks, steps })
+        Ok(PartialDie { blanks, steps })
     }
 
     pub(super) fn last(&self) -> Step {
@@ -90,7 +90,7 @@ impl Prefix {
         let earlier = if value == last.value { last.copies } else { 0 };
 
         // The least that this face and the later ones add up to, beside the value's earlier copies.
-        let part = Span {
+        let part = ValueSpan {
             low: value,
             ..blanks.spans[index]
         };
@@ -112,7 +112,7 @@ impl Prefix {
 }
 
 /// What a search does next with a [`PartialSet`].
-pub(super) enum Move {
+pub(super) enum SetMove {
     /// Places a die's next face. Once that is explored, passes over the face's value instead.
     Place(usize),
     /// Makes a die's next face at least this.
@@ -122,8 +122,8 @@ pub(super) enum Move {
 }
 
 /// The rules of a depth-first search over several dice.
-pub(super) trait Explorer {
-    fn choose(&mut self, set: &PartialSet) -> Result<Move>;
+pub(super) trait SetSearch {
+    fn choose(&mut self, set: &PartialSet) -> Result<SetMove>;
 
     /// Hears that a die's next face is about to be placed, or has just been taken back.
     fn update(&mut self, set: &PartialSet, die: usize, is_placed: bool) -> Result<()>;
@@ -131,7 +131,7 @@ pub(super) trait Explorer {
 
 /// Several dice that are built together.
 pub(super) struct PartialSet {
-    pub(super) dice: Vec<Prefix>,
+    pub(super) dice: Vec<PartialDie>,
     /// The lowest face that each die may still get. `None` once the die is complete.
     next: Vec<Option<Step>>,
     /// Each move's die, its next face before the move, and whether that face was placed.
@@ -141,7 +141,7 @@ pub(super) struct PartialSet {
 impl PartialSet {
     /// Each of the blanks must allow a die.
     pub(super) fn new(blanks: impl Iterator<Item = Blanks>) -> Result<PartialSet> {
-        let dice: Vec<_> = Result::from_iter(blanks.map(Prefix::new))?;
+        let dice: Vec<_> = Result::from_iter(blanks.map(PartialDie::new))?;
         let next = dice.iter().map(|die| die.next_from(i64::MIN)).collect();
         Ok(PartialSet {
             dice,
@@ -159,16 +159,16 @@ impl PartialSet {
     }
 
     /// Searches until the explorer stops, or else gives false with the dice empty again.
-    pub(super) fn explore(&mut self, explorer: &mut impl Explorer) -> Result<bool> {
+    pub(super) fn explore(&mut self, explorer: &mut impl SetSearch) -> Result<bool> {
         loop {
             let mut is_open = match explorer.choose(self)? {
-                Move::Place(die) => {
+                SetMove::Place(die) => {
                     explorer.update(self, die, true)?;
                     self.advance(die, None)?
                 }
-                Move::Skip(die, from) => self.advance(die, Some(from))?,
-                Move::Back => false,
-                Move::Stop => return Ok(true),
+                SetMove::Skip(die, from) => self.advance(die, Some(from))?,
+                SetMove::Back => false,
+                SetMove::Stop => return Ok(true),
             };
             while !is_open {
                 let Some((die, step, is_placed)) = self.trail.pop() else {

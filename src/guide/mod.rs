@@ -21,6 +21,9 @@ pub mod cookbook {
     #[doc = include_str!("cookbook/choices.md")]
     pub mod choices {}
 
+    #[doc = include_str!("cookbook/design.md")]
+    pub mod design {}
+
     #[doc = include_str!("cookbook/pools.md")]
     pub mod pools {}
 

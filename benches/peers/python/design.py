@@ -38,6 +38,20 @@ def best_die(faces: int) -> None:
     maximize(model, faces**3)
 
 
+def worst_case(rivals: list[list[int]]) -> None:
+    """A count for each value, for `worst_case` in `workloads/design.rs`."""
+    model = cp_model.CpModel()
+    counts = [model.new_int_var(0, 20, "") for _ in range(41)]
+    model.add(sum(counts) == 20)
+    model.add(sum(value * count for value, count in enumerate(counts)) == 400)
+    fewest = model.new_int_var(0, 400, "")
+    for rival in rivals:
+        wins = [sum(face < value for face in rival) for value in range(41)]
+        model.add(sum(w * count for w, count in zip(wins, counts)) >= fewest)
+    model.maximize(fewest)
+    maximize(model, 400)
+
+
 def circle(faces: int) -> None:
     """Three dice with ascending faces, and a Boolean for each face that beats one of the next die.
 
@@ -61,4 +75,7 @@ def circle(faces: int) -> None:
 
 
 if __name__ == "__main__":
-    {"best_die": best_die, "circle": circle}[sys.argv[1]](int(sys.argv[2]))
+    if sys.argv[1] == "worst_case":
+        worst_case([[int(face) for face in die.split(",")] for die in sys.argv[2:]])
+    else:
+        {"best_die": best_die, "circle": circle}[sys.argv[1]](int(sys.argv[2]))

@@ -11,9 +11,10 @@ use crate::design::blanks::Blanks;
 use crate::design::threshold::highest_reached;
 use crate::limits::{budget, prices};
 
-/// Up to these many dice are listed, with a free sum and with a limited one. The sweep's bounds
-/// know nothing of sums.
-const MOST_LISTED: [usize; 2] = [2_000, 40_000];
+/// This many dice are quicker to list than to sweep.
+const FEW_DICE: usize = 2_000;
+/// This many can be listed at all.
+const MOST_LISTED: usize = 40_000;
 
 /// The blanks must allow a die.
 pub(super) fn strongest(
@@ -25,8 +26,16 @@ pub(super) fn strongest(
     let free = budget::attempt(budget::steps_left() / 8, || runs::strongest(dice, faces))?;
     let most = free.map_or(faces * faces, |free| free.0);
     let search = |blanks: Blanks, least| {
-        let most_listed = MOST_LISTED[usize::from(!blanks.has_free_sum())];
-        strongest_within(dice, blanks, (least, most), most_listed)
+        let listing =
+            |most_listed| strongest_within(dice, blanks.clone(), (least, most), most_listed);
+        // The sweep's bounds know nothing of sums.
+        let trial = blanks
+            .has_free_sum()
+            .then(|| budget::attempt(budget::steps_left() / 16, || listing(FEW_DICE)));
+        trial
+            .transpose()?
+            .flatten()
+            .map_or_else(|| listing(MOST_LISTED), Ok)
     };
     if !has_equal_sums {
         return search(blanks, 0);

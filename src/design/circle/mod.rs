@@ -32,12 +32,12 @@ use crate::{Die, Error, Fraction, Limits, Result};
 #[must_use]
 pub struct CircleSearch {
     dice: u32,
-    numbering: Numbering,
+    numbering: CircleFaces,
     limits: Option<Limits>,
 }
 
 #[derive(Clone, Debug)]
-enum Numbering {
+enum CircleFaces {
     Free {
         faces: u32,
     },
@@ -52,7 +52,7 @@ impl CircleSearch {
     pub fn new(dice: u32, faces: u32) -> Self {
         CircleSearch {
             dice,
-            numbering: Numbering::Free { faces },
+            numbering: CircleFaces::Free { faces },
             limits: None,
         }
     }
@@ -94,7 +94,7 @@ impl CircleSearch {
         CircleSearch {
             dice,
             limits: each.limits,
-            numbering: Numbering::Constrained {
+            numbering: CircleFaces::Constrained {
                 each,
                 has_equal_sums,
             },
@@ -131,8 +131,10 @@ impl CircleSearch {
     /// # Cost
     ///
     /// Proving that no circle is stronger can take time exponential in the number of faces. The
-    /// default limits cover long and short circles of dice with up to 20 faces, and three dice
-    /// with up to 150.
+    /// default limits cover long and short circles of dice with up to 20 faces, four dice
+    /// with up to 100 and three with up to 150. Under constraints, up to 40,000 allowed dice are
+    /// listed and compared in pairs. More are searched value by value, which is quick unless the
+    /// constraints make the circle much weaker.
     pub fn strongest(&self) -> Result<Circle> {
         let dice = self.dice;
         if dice < 3 {
@@ -141,11 +143,11 @@ impl CircleSearch {
             )));
         }
         budget::question(self.limits, || match &self.numbering {
-            &Numbering::Free { faces } => {
+            &CircleFaces::Free { faces } => {
                 check_faces(faces)?;
                 self.search(faces.into(), || self.in_runs(faces.into()))
             }
-            Numbering::Constrained {
+            CircleFaces::Constrained {
                 each,
                 has_equal_sums,
             } => {

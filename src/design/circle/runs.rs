@@ -23,26 +23,27 @@ use crate::Result;
 use crate::limits::{Held, budget, cost, prices};
 
 /// Trying a lap from each die takes quadratic time, and gains little in a long circle.
-const MOST_DICE_FOR_LAPS: usize = 64;
+const MOST_DICE_FOR_LAPS: usize = 10;
 
 /// What remains to be dealt, from the die whose turn it is. Each die's target is the one before.
-pub(super) struct Remainder {
+pub(super) struct Undealt {
     pub(super) faces: VecDeque<u64>,
     /// How many more losses each die can take against its target.
     pub(super) allowances: VecDeque<u64>,
 }
 
-impl Remainder {
-    pub(super) fn new(dice: usize, faces: u64, losses: u64) -> Remainder {
+impl Undealt {
+    pub(super) fn new(dice: usize, faces: u64, losses: u64) -> Undealt {
         let (faces, allowances) = (vec![faces; dice].into(), vec![losses; dice].into());
-        Remainder { faces, allowances }
+        Undealt { faces, allowances }
     }
 
     /// True only if the faces cannot be put in any order. Every die must have some left.
     pub(super) fn is_hopeless(&self) -> Result<bool> {
         let dice = self.faces.len();
-        if dice > MOST_DICE_FOR_LAPS {
-            return self.is_stuck();
+        let is_stuck = self.is_stuck()?;
+        if is_stuck || dice > MOST_DICE_FOR_LAPS {
+            return Ok(is_stuck);
         }
         for start in 0..dice {
             budget::spend(cost!(dice, prices::ITEM))?;
@@ -151,7 +152,7 @@ pub(super) fn strongest(dice: usize, faces: u64) -> Result<(u64, Vec<u64>)> {
     let mut fewest_possible = 0;
     while fewest_possible < losses {
         let middle = fewest_possible.midpoint(losses);
-        match first_runs(Remainder::new(dice, faces, middle), &mut failures)? {
+        match first_runs(Undealt::new(dice, faces, middle), &mut failures)? {
             Some(found) => (losses, runs) = (middle, found),
             None => fewest_possible = middle + 1,
         }
@@ -160,10 +161,10 @@ pub(super) fn strongest(dice: usize, faces: u64) -> Result<(u64, Vec<u64>)> {
 }
 
 /// The lengths of the runs of the first deal that keeps within the allowances.
-fn first_runs(mut rest: Remainder, failures: &mut Failures) -> Result<Option<Vec<u64>>> {
+fn first_runs(mut rest: Undealt, failures: &mut Failures) -> Result<Option<Vec<u64>>> {
     let (dice, mut runs) = (rest.faces.len(), Vec::new());
     loop {
-        budget::spend(cost!(dice, prices::LOOKUP))?;
+        budget::spend(prices::LOOKUP + cost!(dice, prices::ITEM))?;
         let mut run = rest.longest_run();
         if run == rest.faces[0] {
             // Once a die is dealt out, each of the others can follow its target without a loss.
@@ -221,8 +222,8 @@ mod tests {
 
     fn is_ruled_out<const N: usize>(faces: [u64; N], allowances: [u64; N]) -> bool {
         let (faces, allowances) = (faces.into(), allowances.into());
-        let rest = Remainder { faces, allowances };
-        rest.is_hopeless().unwrap() || rest.is_stuck().unwrap()
+        let rest = Undealt { faces, allowances };
+        rest.is_hopeless().unwrap()
     }
 
     fn assert_no_order_is_ruled_out<const N: usize>(faces: [u64; N]) {

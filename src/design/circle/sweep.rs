@@ -6,14 +6,14 @@
 
 use std::iter::repeat_n;
 
-use super::runs::{Failures, Remainder};
+use super::runs::{Failures, Undealt};
 use crate::design::blanks::Blanks;
-use crate::design::prefix::{Explorer, Move, PartialSet, Step};
+use crate::design::prefix::{PartialSet, SetMove, SetSearch, Step};
 use crate::limits::{List, budget, cost, prices};
 use crate::{Die, Result};
 
 /// The dice between two values.
-struct State {
+struct SweepState {
     depth: usize,
     faces_left: u64,
     /// What each die still needs: its faces, its fixed faces and its sum.
@@ -27,9 +27,9 @@ pub(super) struct Sweep {
     has_free_sum: bool,
     /// Below zero once a die has lost too often.
     allowances: Vec<i128>,
-    rest: Remainder,
+    rest: Undealt,
     /// The states between values that are being explored.
-    open: List<State>,
+    open: List<SweepState>,
     failures: Failures,
 }
 
@@ -39,7 +39,7 @@ impl Sweep {
             has_free_sum: blanks.has_free_sum(),
             blanks,
             allowances: vec![0; dice],
-            rest: Remainder::new(dice, 0, 0),
+            rest: Undealt::new(dice, 0, 0),
             open: List::new(),
             failures: Failures::default(),
         }
@@ -57,7 +57,7 @@ impl Sweep {
     }
 
     fn is_hopeless(&mut self, set: &PartialSet) -> Result<bool> {
-        // In a remainder, each die's target is the one before it.
+        // Among undealt faces, each die's target is the one before it.
         for (place, (die, &allowance)) in set.dice.iter().zip(&self.allowances).rev().enumerate() {
             let Ok(allowance) = allowance.try_into() else {
                 return Ok(true);
@@ -67,7 +67,7 @@ impl Sweep {
         Ok(!self.rest.faces.contains(&0) && self.rest.is_hopeless()?)
     }
 
-    fn state(&self, set: &PartialSet, faces_left: u64) -> State {
+    fn state(&self, set: &PartialSet, faces_left: u64) -> SweepState {
         let (mut needs, mut means) = (Vec::new(), Vec::new());
         for (place, (die, &allowance)) in set.dice.iter().zip(&self.allowances).enumerate() {
             let Step { fixed, sum, .. } = die.last();
@@ -83,7 +83,7 @@ impl Sweep {
                 .map_or(0, |face| i64::MAX.abs_diff(face));
             means.extend([allowance as u64, values]);
         }
-        State {
+        SweepState {
             depth: set.depth(),
             faces_left,
             needs,
@@ -92,8 +92,8 @@ impl Sweep {
     }
 }
 
-impl Explorer for Sweep {
-    fn choose(&mut self, set: &PartialSet) -> Result<Move> {
+impl SetSearch for Sweep {
+    fn choose(&mut self, set: &PartialSet) -> Result<SetMove> {
         let dice = set.dice.len();
         budget::spend(cost!(dice, prices::ITEM))?;
         while self
@@ -106,13 +106,13 @@ impl Explorer for Sweep {
             }
         }
         if self.is_hopeless(set)? {
-            return Ok(Move::Back);
+            return Ok(SetMove::Back);
         }
         let Some((face, die)) = (0..dice)
             .filter_map(|die| Some((set.next_face(die)?, die)))
             .min()
         else {
-            return Ok(Move::Stop);
+            return Ok(SetMove::Stop);
         };
         let highest = set
             .dice
@@ -120,7 +120,7 @@ impl Explorer for Sweep {
             .filter_map(|die| die.steps.last().map(|step| step.face))
             .max();
         if highest.is_some_and(|highest| highest == face) {
-            return Ok(Move::Place(die));
+            return Ok(SetMove::Place(die));
         }
         let faces_left = set.dice.iter().map(|die| die.faces_left()).sum();
         if self
@@ -131,7 +131,7 @@ impl Explorer for Sweep {
             budget::spend(cost!(dice, 3 * prices::LOOKUP))?;
             let state = self.state(set, faces_left);
             if self.failures.cover(&state.needs, &state.means)? {
-                return Ok(Move::Back);
+                return Ok(SetMove::Back);
             }
             self.open.push(state)?;
         }
@@ -145,9 +145,9 @@ impl Explorer for Sweep {
             && next.is_some_and(|next| self.blanks.face(next.1) < face)
             && !self.blanks.fixed.contains(&face)
         {
-            return Ok(fixed.map_or(Move::Back, |fixed| Move::Skip(die, fixed)));
+            return Ok(fixed.map_or(SetMove::Back, |fixed| SetMove::Skip(die, fixed)));
         }
-        Ok(Move::Place(die))
+        Ok(SetMove::Place(die))
     }
 
     fn update(&mut self, set: &PartialSet, die: usize, is_placed: bool) -> Result<()> {

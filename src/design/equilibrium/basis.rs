@@ -13,7 +13,7 @@ use crate::markov::{self, Solved};
 use crate::num::width_of;
 
 #[derive(Default)]
-pub(super) struct Basis {
+pub(super) struct GameBasis {
     /// The dice that may have a chance above 0, ascending.
     pub(super) support: Vec<usize>,
     /// The dice that must draw against the mixture, ascending. They are one fewer.
@@ -21,22 +21,22 @@ pub(super) struct Basis {
 }
 
 #[derive(Clone, Copy)]
-enum Variable {
+enum Unknown {
     Chance(usize),
     Loss(usize),
 }
 
-impl Variable {
+impl Unknown {
     /// Its coefficient of a die's chance.
     fn coefficient(self, payoffs: &[Vec<i64>], die: usize) -> i64 {
         match self {
-            Variable::Chance(own) => (own == die).into(),
-            Variable::Loss(own) => -payoffs[own][die],
+            Unknown::Chance(own) => (own == die).into(),
+            Unknown::Loss(own) => -payoffs[own][die],
         }
     }
 }
 
-impl Basis {
+impl GameBasis {
     /// Pivots to an equilibrium, and gives its dice with their positive weights.
     pub(super) fn equilibrium(&mut self, payoffs: &[Vec<i64>]) -> Result<Vec<(usize, BigUint)>> {
         loop {
@@ -63,16 +63,16 @@ impl Basis {
                 4,
                 prices::natural_steps(width_of(&denominator) + 2)
             ))?;
-            let is_negative = |variable: &Variable| {
+            let is_negative = |variable: &Unknown| {
                 let terms = self.support.iter().zip(&chances);
                 terms
                     .map(|(&die, chance)| chance * variable.coefficient(payoffs, die))
                     .sum::<BigInt>()
                     .is_negative()
             };
-            let basic = self.support.iter().map(|&die| Variable::Chance(die));
+            let basic = self.support.iter().map(|&die| Unknown::Chance(die));
             match basic
-                .chain((0..payoffs.len()).map(Variable::Loss))
+                .chain((0..payoffs.len()).map(Unknown::Loss))
                 .find(is_negative)
             {
                 Some(leaving) => self.pivot(payoffs, leaving)?,
@@ -115,7 +115,7 @@ impl Basis {
         )
     }
 
-    fn pivot(&mut self, payoffs: &[Vec<i64>], leaving: Variable) -> Result<()> {
+    fn pivot(&mut self, payoffs: &[Vec<i64>], leaving: Unknown) -> Result<()> {
         // The leaving variable as a combination of the equations.
         let side = self
             .support
@@ -144,8 +144,8 @@ impl Basis {
                 .remove(row.expect("every symmetric game has an equilibrium"));
         }
         match leaving {
-            Variable::Chance(die) => self.support.retain(|&other| other != die),
-            Variable::Loss(die) => self.tight.push(die),
+            Unknown::Chance(die) => self.support.retain(|&other| other != die),
+            Unknown::Loss(die) => self.tight.push(die),
         }
         self.support.sort_unstable();
         self.tight.sort_unstable();

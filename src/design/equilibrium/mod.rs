@@ -12,7 +12,7 @@ mod tests;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, Zero};
 
-use self::basis::Basis;
+use self::basis::GameBasis;
 use super::blanks::Blanks;
 use super::scores::Scores;
 use super::simplex::{Simplex, Verdict};
@@ -126,7 +126,7 @@ impl MatrixGame {
     }
 
     /// Adds replies in floating point until none is new, and gives the basis that it ends with.
-    fn estimate(&mut self) -> Result<Basis> {
+    fn estimate(&mut self) -> Result<GameBasis> {
         let scale = (self.blanks.all_faces() as f64).powi(-2);
         let mut simplex = Simplex::default();
         let total = simplex.add_sum((1.0, 1.0), std::iter::empty())?;
@@ -164,7 +164,7 @@ impl MatrixGame {
             self.add(reply)?;
         }
         let dice = 0..variables.len();
-        Ok(Basis {
+        Ok(GameBasis {
             support: dice
                 .clone()
                 .filter(|&die| simplex.is_basic(variables[die].0))
@@ -175,7 +175,7 @@ impl MatrixGame {
         })
     }
 
-    fn solve(&mut self, mut basis: Basis) -> Result<Distribution<Die>> {
+    fn solve(&mut self, mut basis: GameBasis) -> Result<Distribution<Die>> {
         loop {
             let mixture = basis.equilibrium(&self.payoffs)?;
             match self.winning_reply(&mixture)? {

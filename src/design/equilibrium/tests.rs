@@ -16,7 +16,7 @@ fn any_first_basis_leads_to_an_equilibrium() {
             all[..2]
                 .iter()
                 .for_each(|die| game.add(die.clone()).unwrap());
-            let mixture = game.solve(Basis { support, tight }).unwrap();
+            let mixture = game.solve(GameBasis { support, tight }).unwrap();
             for die in &all {
                 let margin = |other: &Die| -> i64 {
                     let pairs = die

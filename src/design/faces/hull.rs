@@ -4,7 +4,7 @@
 //! at most k times its height at s / k. The search needs the hull of the values from each span on.
 //! All of these share one tree, in which a corner's parent is the next corner of its own hull.
 
-use super::knapsack::{Goal, Span, natural, times};
+use super::knapsack::{Goal, ValueSpan, natural, times};
 use crate::kernel::Natural;
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub(super) struct Hulls<N> {
 }
 
 impl<N: Natural> Hulls<N> {
-    pub(super) fn new(spans: &[Span], scores: &[N]) -> Self {
+    pub(super) fn new(spans: &[ValueSpan], scores: &[N]) -> Self {
         let mut hulls = Hulls {
             corners: Vec::with_capacity(spans.len()),
             starts: vec![0; spans.len()],

@@ -7,7 +7,7 @@ use num_traits::One;
 
 use crate::Result;
 use crate::design::blanks::Blanks;
-pub(super) use crate::design::blanks::{Span, times};
+pub(super) use crate::design::blanks::{ValueSpan, times};
 use crate::design::scores::Scores;
 use crate::kernel::Natural;
 use crate::limits::{Held, budget, prices};
@@ -16,6 +16,11 @@ use crate::num::{gcd, width_for, width_of};
 /// A sum of faces, for arithmetic with scores.
 pub(super) fn natural<N: Natural>(sum: u128) -> N {
     u64::try_from(sum).map_or_else(|_| N::from_big(&sum.into()), N::from)
+}
+
+/// A number that is known to fit an `i128`.
+pub(super) fn signed<N: Natural>(number: &N) -> i128 {
+    i128::try_from(number.clone().into()).unwrap_or(i128::MAX)
 }
 
 /// What some faces must achieve together.
@@ -72,7 +77,7 @@ impl Knapsack {
                 budget::spend(bytes).and_then(|()| _held.grow(bytes))?;
                 let end = steps.get(index + 1).map_or(last, |next| next.0 - 1);
                 let [low, high] = [first.max(*start), end].map(|at| span.low + at.abs_diff(first));
-                spans.push(Span { low, high, ..*span });
+                spans.push(ValueSpan { low, high, ..*span });
                 numerators.push(numerator);
             }
         }

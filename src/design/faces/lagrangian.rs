@@ -17,7 +17,7 @@ use std::collections::BinaryHeap;
 
 use num_integer::Integer;
 
-use super::knapsack::{Goal, Knapsack, Span, natural, times};
+use super::knapsack::{Goal, Knapsack, ValueSpan, natural, signed, times};
 use crate::Result;
 use crate::kernel::Natural;
 use crate::limits::{Held, budget, cost, prices};
@@ -44,7 +44,7 @@ struct Greedy<N> {
 }
 
 impl<N: Natural> Multiplier<N> {
-    fn start(&self, span: &Span) -> u64 {
+    fn start(&self, span: &ValueSpan) -> u64 {
         match self.from_top {
             true => self.top - span.high,
             false => span.low,
@@ -168,6 +168,24 @@ impl<N: Natural> Lagrangian<N> {
         })
     }
 
+    /// The price of a unit of the sum and its scale. The price is below 0 if the sum holds faces up.
+    pub(super) fn price(&self) -> (i128, i128) {
+        let Multiplier {
+            from_top,
+            price,
+            scale,
+            ..
+        } = &self.multiplier;
+        (
+            if *from_top {
+                -signed(price)
+            } else {
+                signed(price)
+            },
+            signed(scale),
+        )
+    }
+
     /// Whether the bound lets faces from span `first` on meet a goal whose sum they can reach.
     pub(super) fn allow(&self, first: usize, goal: &Goal<N>) -> bool {
         let room = self.multiplier.room(goal);
@@ -208,7 +226,7 @@ impl<N: Natural> Paths<N> {
         // Faces are counted at the start of their span, and what they leave of the room is slack.
         let has_slack =
             problem.least_sum < problem.most_sum || problem.spans.iter().any(|span| span.len() > 1);
-        let profit = |span: &Span, score: &N| by.profit(score, 1, by.start(span).into());
+        let profit = |span: &ValueSpan, score: &N| by.profit(score, 1, by.start(span).into());
         let (mut corner, mut modulus) = (None, 0);
         for (span, score) in problem.spans.iter().zip(scores) {
             let (start, profit) = (by.start(span), profit(span, score));

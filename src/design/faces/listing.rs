@@ -5,8 +5,8 @@
 //! on. Fixed faces add the same copies to every die and leave the order alone. The search vouches
 //! for each choice before it is made, so the listing never meets a dead end.
 
-use super::knapsack::{Goal, Span};
-use super::{DieSource, Solution};
+use super::knapsack::{Goal, ValueSpan};
+use super::{DieSource, Optimum};
 use crate::design::blanks::Blanks;
 use crate::limits::{budget, cost};
 use crate::{Die, Result};
@@ -49,7 +49,7 @@ pub(super) trait Oracle: Clone + Send + Sync + 'static {
     ///
     /// If the bounds rule out some count even when the other faces may use the span again, they
     /// rule out every greater count too.
-    fn most_faces(&self, index: usize, part: Span, goal: &Goal<Self::Score>) -> Result<u64> {
+    fn most_faces(&self, index: usize, part: ValueSpan, goal: &Goal<Self::Score>) -> Result<u64> {
         let (mut allowed, mut excluded) = (0, part.capacity().min(goal.faces) + 1);
         while allowed + 1 < excluded {
             let count = (2 * allowed + 1).min(allowed.midpoint(excluded));
@@ -82,7 +82,7 @@ pub(super) struct Listing<S: Oracle> {
 
 impl<S: Oracle> Listing<S> {
     /// The dice that meet the goal of the whole die, if there are any.
-    pub(super) fn start(goal: Goal<S::Score>, search: S) -> Result<Option<Solution>> {
+    pub(super) fn start(goal: Goal<S::Score>, search: S) -> Result<Option<Optimum>> {
         let choices = Vec::new();
         let mut rest: Box<dyn DieSource> = Box::new(Listing {
             search,
@@ -108,14 +108,14 @@ impl<S: Oracle> Listing<S> {
     }
 
     /// What is left of span `index` above `value`.
-    fn above(&self, index: usize, value: u64) -> Option<Span> {
+    fn above(&self, index: usize, value: u64) -> Option<ValueSpan> {
         let span = self.search.blanks().spans[index];
         let low = value.checked_add(1).filter(|&low| low <= span.high)?;
-        Some(Span { low, ..span })
+        Some(ValueSpan { low, ..span })
     }
 
     /// Makes the first choice within `part` of span `index` or in a later span, if there is one.
-    fn choose(&mut self, mut index: usize, mut part: Option<Span>) -> Result<bool> {
+    fn choose(&mut self, mut index: usize, mut part: Option<ValueSpan>) -> Result<bool> {
         loop {
             if let Some(part) = part
                 && let Some(value) = self.lowest_value(index, part)?
@@ -132,7 +132,7 @@ impl<S: Oracle> Listing<S> {
     }
 
     /// The lowest value in `part` that can be the next face, found by bisection.
-    fn lowest_value(&mut self, index: usize, part: Span) -> Result<Option<u64>> {
+    fn lowest_value(&mut self, index: usize, part: ValueSpan) -> Result<Option<u64>> {
         let goal = self.goal.clone();
         let mut starts_by = |ceiling| self.can_fill(index, part, Some(ceiling), &goal);
         let (mut too_low, mut enough) = (part.low, part.high);
@@ -182,7 +182,7 @@ impl<S: Oracle> Listing<S> {
     fn can_fill(
         &mut self,
         index: usize,
-        part: Span,
+        part: ValueSpan,
         ceiling: Option<u64>,
         goal: &Goal<S::Score>,
     ) -> Result<bool> {

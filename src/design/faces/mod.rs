@@ -7,11 +7,13 @@
 //! The bounds of [`hull`] and [`lagrangian`] are cheap and usually all but exact. When they are not,
 //! and the search has used a quarter of what the plain [`table`] would cost, the table takes
 //! over as a perfect bound. If that is too large, [`layers`] builds just the part of it that the
-//! bounds allow. [`listing`] then builds the optimal dice in order.
+//! bounds allow, and with limited repeats [`deviations`] is tried before that. [`listing`] then
+//! builds the optimal dice in order.
 //!
 //! The lowest of several scores is no knapsack. [`worst`] searches for it with an integer
 //! [`program`], and shares the listing.
 
+mod deviations;
 mod hull;
 mod knapsack;
 mod lagrangian;
@@ -41,6 +43,7 @@ const MOST_SINGLE_VALUES: u64 = 4096;
 enum Method {
     DepthFirst,
     Table,
+    Deviations,
     Layers,
 }
 
@@ -59,36 +62,52 @@ impl Clone for Box<dyn DieSource> {
 }
 
 /// The first optimal die, and the rest.
-pub(super) type Solution = (Die, Box<dyn DieSource>);
+pub(super) type Optimum = (Die, Box<dyn DieSource>);
 
 /// `None` if no die has the sum.
-pub(super) fn solve(blanks: Blanks, scores: &Scores) -> Result<Option<Solution>> {
+pub(super) fn solve(blanks: Blanks, scores: &Scores) -> Result<Option<Optimum>> {
     let problem = Knapsack::new(blanks, scores)?;
     with_natural!(problem.bits(), N => solve_in::<N>(&problem))
 }
 
-fn solve_in<N: Natural>(problem: &Knapsack) -> Result<Option<Solution>> {
+fn solve_in<N: Natural>(problem: &Knapsack) -> Result<Option<Optimum>> {
     let (steps, bytes) = Table::<N>::cost(problem);
     let trial_steps = steps / 4;
     let table_fits = budget::check_steps(steps.saturating_add(trial_steps));
-    let (fallback, trial_steps) = match table_fits.and(budget::check_memory(bytes)) {
-        Ok(()) => (Method::Table, trial_steps),
-        Err(_) => (Method::Layers, budget::steps_left() / 2),
-    };
-    match budget::attempt(trial_steps, || solve_by::<N>(Method::DepthFirst, problem))? {
-        Some(solution) => Ok(solution),
-        None => solve_by::<N>(fallback, problem),
+    let by = |method| solve_by::<N>(method, problem);
+    if table_fits.and(budget::check_memory(bytes)).is_ok() {
+        let trial = budget::attempt(trial_steps, || by(Method::DepthFirst))?;
+        return trial.map_or_else(|| by(Method::Table), Ok);
     }
+    // Each method in turn may take a fraction of the steps that are left.
+    let trials = [
+        (Method::DepthFirst, 32),
+        (Method::Deviations, 2),
+        (Method::DepthFirst, 2),
+    ];
+    let has_core = problem.limits_repeats()
+        && problem.bits() <= deviations::MOST_BITS
+        && problem.value_count() <= 4 * MOST_SINGLE_VALUES;
+    for &(method, parts) in &trials[if has_core { 0 } else { 2 }..] {
+        if let Some(solution) = budget::attempt(budget::steps_left() / parts, || by(method))? {
+            return Ok(solution);
+        }
+    }
+    by(Method::Layers)
 }
 
-fn solve_by<N: Natural>(method: Method, problem: &Knapsack) -> Result<Option<Solution>> {
+fn solve_by<N: Natural>(method: Method, problem: &Knapsack) -> Result<Option<Optimum>> {
     let (mut problem, by_table) = (problem.clone(), method == Method::Table);
-    if by_table || (method == Method::Layers && problem.value_count() <= MOST_SINGLE_VALUES) {
+    if by_table
+        || method == Method::Deviations
+        || (method == Method::Layers && problem.value_count() <= MOST_SINGLE_VALUES)
+    {
         problem.split_into_single_values();
     }
     let mut search = Search::<N>::new(problem, by_table)?;
     let best = match method {
         Method::Layers => search.best_breadth_first()?,
+        Method::Deviations => search.best_by_deviations()?,
         _ => search.best_depth_first()?,
     };
     let Some(best) = best else { return Ok(None) };

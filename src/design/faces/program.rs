@@ -14,7 +14,7 @@ pub(super) const COEFFICIENT_BITS: u64 = 24;
 
 /// A sum of multiples of the counts.
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct LinearForm {
     coefficients: Vec<i64>,
     /// What the simplex multiplies it by.
     scale: f64,
@@ -22,10 +22,10 @@ pub(super) struct Row {
     is_score: bool,
 }
 
-impl Row {
-    pub(super) fn new(coefficients: Vec<i64>, is_score: bool) -> Row {
+impl LinearForm {
+    pub(super) fn new(coefficients: Vec<i64>, is_score: bool) -> LinearForm {
         let scale = 1.0 / coefficients.iter().fold(1, |most, &c| c.max(most)) as f64;
-        Row {
+        LinearForm {
             coefficients,
             scale,
             is_score,
@@ -35,14 +35,14 @@ impl Row {
 
 /// Its variables are the counts, then the margin, then the rows, then those of its branches.
 #[derive(Clone, Default)]
-pub(super) struct Program {
-    rows: Vec<Row>,
+pub(super) struct IntegerProgram {
+    rows: Vec<LinearForm>,
     counts: usize,
-    root: Node,
+    root: Subproblem,
 }
 
 #[derive(Clone, Default)]
-struct Node {
+struct Subproblem {
     simplex: Simplex,
     /// The exact bounds of each variable.
     bounds: Vec<(i64, i64)>,
@@ -50,10 +50,10 @@ struct Node {
     prefixes: Vec<usize>,
 }
 
-impl Program {
+impl IntegerProgram {
     /// The first row must be the number of faces. The bounds are those of the counts, then of the
     /// rows; later searches are quickest if theirs are close to these.
-    pub(super) fn new(rows: Vec<Row>, bounds: &[(i64, i64)]) -> Result<Program> {
+    pub(super) fn new(rows: Vec<LinearForm>, bounds: &[(i64, i64)]) -> Result<IntegerProgram> {
         let (counts, mut simplex) = (bounds.len() - rows.len(), Simplex::default());
         for count in 0..counts {
             // Slightly different costs keep the simplex from going round in circles.
@@ -73,18 +73,18 @@ impl Program {
                 terms.chain(row.is_score.then_some((margin, -1.0))),
             )?;
         }
-        let root = Node {
+        let root = Subproblem {
             simplex,
             bounds: vec![(0, 0); bounds.len() + 1],
             prefixes: Vec::new(),
         };
-        let mut program = Program { rows, counts, root };
+        let mut program = IntegerProgram { rows, counts, root };
         program.root = program.node(bounds)?;
         program.root.simplex.solve()?;
         Ok(program)
     }
 
-    fn node(&self, bounds: &[(i64, i64)]) -> Result<Node> {
+    fn node(&self, bounds: &[(i64, i64)]) -> Result<Subproblem> {
         budget::spend(cost!(self.root.simplex.steps(), 3))?;
         let mut node = self.root.clone();
         let variables = (0..node.bounds.len()).filter(|&variable| variable != self.counts);
@@ -94,11 +94,11 @@ impl Program {
         Ok(node)
     }
 
-    fn row(&self, variable: usize) -> Option<&Row> {
+    fn row(&self, variable: usize) -> Option<&LinearForm> {
         self.rows.get(variable.checked_sub(self.counts + 1)?)
     }
 
-    fn restrict(&self, node: &mut Node, variable: usize, (low, high): (i64, i64)) {
+    fn restrict(&self, node: &mut Subproblem, variable: usize, (low, high): (i64, i64)) {
         let scale = self.row(variable).map_or(1.0, |row| row.scale);
         node.bounds[variable] = (low, high);
         node.simplex
@@ -159,7 +159,7 @@ impl Program {
         Ok(None)
     }
 
-    fn is_open(&self, node: &mut Node) -> Result<bool> {
+    fn is_open(&self, node: &mut Subproblem) -> Result<bool> {
         match node.simplex.solve()? {
             Verdict::Infeasible(variable) => {
                 budget::spend(cost!(self.rows.len() + 4, self.counts))?;
@@ -171,7 +171,7 @@ impl Program {
 
     /// Combines the rows as the simplex does for one `variable`. Their bounds and those of the
     /// counts each give the combination a range, and the proof is that the two do not meet.
-    fn is_proven_empty(&self, node: &Node, variable: usize) -> bool {
+    fn is_proven_empty(&self, node: &Subproblem, variable: usize) -> bool {
         let terms = node.simplex.terms(variable).chain([(variable, -1.0)]);
         let rows = terms.filter(|term| term.0 > self.counts);
         let rows = Vec::from_iter(
@@ -202,7 +202,7 @@ impl Program {
     }
 
     /// The variable of the sum of first counts that is best to branch on, unless all are whole.
-    fn fractional_prefix(&self, node: &mut Node) -> Result<Option<usize>> {
+    fn fractional_prefix(&self, node: &mut Subproblem) -> Result<Option<usize>> {
         let (mut best, mut merit) = (None, 0.0);
         let (mut sum, mut previous) = (0.0f64, 0);
         for count in (0..self.counts).filter(|&count| node.simplex.value(count) > 1e-9) {

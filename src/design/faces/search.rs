@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
+use super::deviations::{Baseline, Deviations};
 use super::hull::Hulls;
-use super::knapsack::{Goal, Knapsack};
+use super::knapsack::{Goal, Knapsack, natural, signed};
 use super::lagrangian::Lagrangian;
 use super::layers::Layers;
 use super::listing::Oracle;
@@ -28,13 +29,13 @@ type Key = (usize, u64, u128, u128);
 type Known<N> = (Option<N>, Option<N>);
 
 /// A span that is being given `count` faces.
-struct Branch<N> {
+struct OpenSpan<N> {
     key: Key,
     goal: Goal<N>,
     count: u64,
 }
 
-type Path<N> = Vec<Branch<N>>;
+type Path<N> = Vec<OpenSpan<N>>;
 
 #[derive(Clone)]
 pub(super) struct Search<N> {
@@ -43,6 +44,7 @@ pub(super) struct Search<N> {
     bounds: Bounds<N>,
     known: HashMap<Key, Known<N>>,
     layers: Option<Layers<N>>,
+    deviations: Option<Deviations>,
     steps_per_bound: u64,
     bytes_per_key: u64,
     _held: Held,
@@ -73,6 +75,7 @@ impl<N: Natural> Search<N> {
             bounds,
             known: HashMap::default(),
             layers: None,
+            deviations: None,
             steps_per_bound: 6 * steps + 25 + reach_steps,
             // A hash table that is growing holds up to three and a half slots for each key.
             bytes_per_key: 4 * size_of::<(Key, Known<N>)>() as u64 + 2 * bytes,
@@ -106,6 +109,24 @@ impl<N: Natural> Search<N> {
         }))
     }
 
+    /// The same again, by way of [`Deviations`].
+    pub(super) fn best_by_deviations(&mut self) -> Result<Option<N>> {
+        let Bounds::Relaxed(_, lagrangian) = &self.bounds else {
+            return self.best_depth_first();
+        };
+        let (price, scale) = lagrangian.price();
+        let greedy = Baseline::new(&self.problem, price, scale);
+        let found = descend(self.score_out_of_bounds()?, 2, |score| {
+            let mut table = Deviations::new(&self.problem, greedy.clone(), signed(score))?;
+            let best = table.finish(&self.problem.goal(signed(score)))?;
+            Ok(best.map(|best| (best, table)))
+        })?;
+        Ok(found.map(|((best, table), _)| {
+            self.deviations = Some(table);
+            natural(best as u128)
+        }))
+    }
+
     /// About the least score of the whole die that the bounds rule out.
     fn score_out_of_bounds(&self) -> Result<BigUint> {
         least_ruled_out(self.problem.score_ceiling(), |score| {
@@ -121,7 +142,7 @@ impl<N: Natural> Search<N> {
             if let Some((first, goal)) = next
                 && let Some(mut score) = self.enter(first, goal, &mut path)?
             {
-                for Branch { key, count, .. } in path.into_iter().rev() {
+                for OpenSpan { key, count, .. } in path.into_iter().rev() {
                     score.add_product(&self.scores[key.0], &count.into());
                     self.known.entry(key).or_default().0 = Some(score.clone());
                 }
@@ -161,6 +182,23 @@ impl<N: Natural> Search<N> {
         if let Some(verdict) = (self.layers.as_ref()).and_then(|l| l.verdict(first, &tight)) {
             return Ok(verdict);
         }
+        if let Some(deviations) = &self.deviations {
+            let Goal {
+                faces,
+                least_sum,
+                most_sum,
+                ..
+            } = tight;
+            let goal = Goal {
+                faces,
+                least_sum,
+                most_sum,
+                score: signed(&goal.score),
+            };
+            return Ok(deviations
+                .best(first, &goal)?
+                .map(|best| natural(best as u128)));
+        }
         let key = (first, tight.faces, tight.least_sum, tight.most_sum);
         if let Some((reached, missed)) = self.known.get(&key) {
             if reached.as_ref().is_some_and(|score| *score >= goal.score) {
@@ -172,7 +210,7 @@ impl<N: Natural> Search<N> {
         }
         budget::check_memory(cost!(self.known.len() + path.len(), self.bytes_per_key))?;
         let count = most + 1;
-        path.push(Branch { key, goal, count });
+        path.push(OpenSpan { key, goal, count });
         Ok(None)
     }
 }

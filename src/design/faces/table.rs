@@ -4,7 +4,7 @@
 //! is kept: it is exact for the whole die, and an upper bound for any later start. With limited
 //! repeats there is a table for each value.
 
-use super::knapsack::{Goal, Knapsack, Span};
+use super::knapsack::{Goal, Knapsack, ValueSpan};
 use crate::kernel::Natural;
 use crate::limits::{cost, total_cost};
 
@@ -21,7 +21,7 @@ impl<N: Natural> Table<N> {
     pub(super) fn cost(problem: &Knapsack) -> (u64, u64) {
         let ((steps, bytes), values) = (problem.number_cost(), problem.value_count());
         let cells = cost!(problem.faces + 1, problem.most_sum + 1);
-        let capacity = total_cost(problem.spans.iter().map(Span::capacity));
+        let capacity = total_cost(problem.spans.iter().map(ValueSpan::capacity));
         let (passes, layers) = match problem.limits_repeats() {
             true => (
                 total_cost([capacity, values, values]),

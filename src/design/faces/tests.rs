@@ -58,7 +58,7 @@ proptest! {
         let problem = Knapsack::new(blanks, &scores).unwrap();
 
         let expected = first_dice::<u64>(&problem, Method::Table);
-        for method in [Method::DepthFirst, Method::Layers] {
+        for method in [Method::DepthFirst, Method::Deviations, Method::Layers] {
             prop_assert_eq!(&first_dice::<u64>(&problem, method), &expected);
         }
         // Layers keep stretches of values whole only when there are very many values.

@@ -1,6 +1,6 @@
 //! The search for the faces whose lowest of several scores is highest.
 //!
-//! A goal asks for a score against each opponent, which makes it an integer [`Program`] with few
+//! A goal asks for a score against each opponent, which makes it an integer [`IntegerProgram`] with few
 //! rows. Long numbers enter its rows rounded in the die's favour, and whatever it finds is checked
 //! against the exact ones.
 
@@ -11,10 +11,10 @@ use num_traits::{One, Zero};
 
 use super::knapsack::{Goal, common_factor};
 use super::listing::{Listing, Oracle};
-use super::program::{COEFFICIENT_BITS, Program, Row};
-use super::{MOST_SINGLE_VALUES, Solution};
+use super::program::{COEFFICIENT_BITS, IntegerProgram, LinearForm};
+use super::{MOST_SINGLE_VALUES, Optimum};
 use crate::Result;
-use crate::design::blanks::{Blanks, Span};
+use crate::design::blanks::{Blanks, ValueSpan};
 use crate::design::scores::Scores;
 use crate::design::threshold::{highest_reached, least_ruled_out};
 use crate::limits::{Held, budget, cost, prices, total_cost};
@@ -85,7 +85,7 @@ struct WorstCase {
     shift: u64,
     /// The steps of one operation on the points against every opponent.
     steps: u64,
-    program: Program,
+    program: IntegerProgram,
     /// The counts that were found last. They often meet the next goal too.
     latest: Vec<u64>,
     /// Goals that cannot be met, with their first spans.
@@ -94,7 +94,7 @@ struct WorstCase {
 }
 
 /// `None` if no die has the sum. Every score must rise with the face, and none be negative.
-pub(in crate::design) fn solve(blanks: Blanks, scores: &[Scores]) -> Result<Option<Solution>> {
+pub(in crate::design) fn solve(blanks: Blanks, scores: &[Scores]) -> Result<Option<Optimum>> {
     let mut search = WorstCase::new(blanks, scores)?;
     let highest =
         |o: &Points| &o.base + &o.unit * &o.by_span[o.by_span.len() - 1] * search.blanks.faces;
@@ -152,21 +152,21 @@ impl WorstCase {
                 scores.len(),
                 prices::ALLOCATION + cost!(width_of(&denominator), 4)
             ),
-            program: Program::default(),
+            program: IntegerProgram::default(),
             latest: vec![0; blanks.spans.len()],
             missed: HashSet::default(),
             blanks,
             _held,
         };
         let bounds = search.bounds(0, &search.goal(&BigUint::ZERO)?);
-        search.program = Program::new(search.rows(), &bounds)?;
+        search.program = IntegerProgram::new(search.rows(), &bounds)?;
         Ok(search)
     }
 
     /// The number of faces, the least and the most that they add up to, and the points.
-    fn rows(&self) -> Vec<Row> {
-        let row = |of: &dyn Fn(&Span) -> u64| {
-            Row::new(
+    fn rows(&self) -> Vec<LinearForm> {
+        let row = |of: &dyn Fn(&ValueSpan) -> u64| {
+            LinearForm::new(
                 self.blanks
                     .spans
                     .iter()
@@ -181,7 +181,7 @@ impl WorstCase {
             row(&|span| span.high.div_ceil(1 << self.shift)),
         ];
         let points = self.opponents.iter().map(|Points { by_span, shift, .. }| {
-            Row::new(
+            LinearForm::new(
                 by_span
                     .iter()
                     .map(|points| rounded_up(points, *shift))
@@ -264,7 +264,7 @@ impl WorstCase {
 }
 
 /// The spans, cut wherever some score changes, or else into single values.
-fn spans(blanks: &Blanks, scores: &[Scores], is_single: bool) -> Vec<Span> {
+fn spans(blanks: &Blanks, scores: &[Scores], is_single: bool) -> Vec<ValueSpan> {
     let mut starts = Vec::from_iter(
         scores
             .iter()
@@ -282,7 +282,7 @@ fn spans(blanks: &Blanks, scores: &[Scores], is_single: bool) -> Vec<Span> {
             } else {
                 end.map_or(span.high, |end| span.high.min(end - 1))
             };
-            spans.push(Span { low, high, ..*span });
+            spans.push(ValueSpan { low, high, ..*span });
             next = high.checked_add(1);
         }
     }

@@ -35,7 +35,7 @@ impl StepFunction {
 }
 
 /// Equal opponents.
-pub(super) struct Group<'a> {
+pub(super) struct OpponentGroup<'a> {
     /// Ascending.
     pub(super) weights: List<(i128, Weight<'a>)>,
     pub(super) total: &'a BigUint,
@@ -55,7 +55,7 @@ pub(super) fn all_at_most(
         budget::spend(cost!(weights.len(), prices::FRACTION))?;
         weights.sort_by_key(|weight| weight.0);
         let total = opponent.total();
-        groups.push(Group {
+        groups.push(OpponentGroup {
             weights,
             total,
             copies,
@@ -67,7 +67,7 @@ pub(super) fn all_at_most(
     })
 }
 
-fn copies_at_most(group: &Group) -> Result<StepFunction> {
+fn copies_at_most(group: &OpponentGroup) -> Result<StepFunction> {
     let (mut ways, mut at_most) = (StepFunction::default(), BigUint::ZERO);
     for &(outcome, weight) in &group.weights {
         at_most += weight.to_big();

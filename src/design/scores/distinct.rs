@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::cumulative::{Group, StepFunction};
+use super::cumulative::{OpponentGroup, StepFunction};
 use crate::Result;
 use crate::kernel::{Natural, with_natural};
 use crate::limits::{budget, cost, prices, total_cost};
@@ -24,7 +24,7 @@ struct Entry<'a> {
 }
 
 /// Step functions whose product is the count.
-pub(super) fn factors(groups: &[Group]) -> Result<Vec<StepFunction>> {
+pub(super) fn factors(groups: &[OpponentGroup]) -> Result<Vec<StepFunction>> {
     let mut overlaps = vec![Vec::new(); groups.len()];
     for shared in by_outcome(&entries_of(groups.iter())) {
         for (entry, next) in shared.iter().zip(shared.iter().cycle().skip(1)) {
@@ -32,7 +32,7 @@ pub(super) fn factors(groups: &[Group]) -> Result<Vec<StepFunction>> {
         }
     }
     let clusters = components(groups.len(), |group| overlaps[group].iter().copied())?;
-    let factor = |mut groups: Vec<&Group>| {
+    let factor = |mut groups: Vec<&OpponentGroup>| {
         groups.sort_by_key(|group| group.weights.len());
         let entries = entries_of(groups.iter().copied());
         if by_outcome(&entries).count() < groups.iter().map(|g| g.copies as usize).sum() {
@@ -43,7 +43,7 @@ pub(super) fn factors(groups: &[Group]) -> Result<Vec<StepFunction>> {
             return nested(&groups, &entries);
         }
         // A die is either not placed yet, or placed in one of `total` ways.
-        let ways = |group: &&Group| power_bits(&(group.total + 1u8), group.copies);
+        let ways = |group: &&OpponentGroup| power_bits(&(group.total + 1u8), group.copies);
         let bits = total_cost(groups.iter().map(ways));
         check_sweep(&groups, &entries, width_for(bits))?;
         with_natural!(bits, N => sweep::<N>(&groups, &entries))
@@ -59,9 +59,9 @@ pub(super) fn factors(groups: &[Group]) -> Result<Vec<StepFunction>> {
 }
 
 /// Sorted by outcome, then by group.
-fn entries_of<'a>(groups: impl Iterator<Item = &'a Group<'a>>) -> Vec<Entry<'a>> {
+fn entries_of<'a>(groups: impl Iterator<Item = &'a OpponentGroup<'a>>) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
-    for (group, Group { weights, .. }) in groups.enumerate() {
+    for (group, OpponentGroup { weights, .. }) in groups.enumerate() {
         for (place, &(outcome, weight)) in weights.iter().enumerate() {
             entries.push(Entry {
                 outcome,
@@ -81,13 +81,13 @@ fn by_outcome<'a>(entries: &'a [Entry<'a>]) -> impl Iterator<Item = &'a [Entry<'
 }
 
 /// Whether all weights are 1, and each group has every outcome of the one before.
-fn are_fair_and_nested(groups: &[&Group], entries: &[Entry]) -> bool {
+fn are_fair_and_nested(groups: &[&OpponentGroup], entries: &[Entry]) -> bool {
     entries.iter().all(|entry| entry.weight == Weight::ONE)
         && by_outcome(entries).all(|shared| shared[0].group + shared.len() == groups.len())
 }
 
 /// Placed smallest first, each die has one outcome fewer for every die before it.
-fn nested(groups: &[&Group], entries: &[Entry]) -> Result<StepFunction> {
+fn nested(groups: &[&OpponentGroup], entries: &[Entry]) -> Result<StepFunction> {
     let (mut counts, mut sizes) = (StepFunction::default(), vec![0u64; groups.len()]);
     for shared in by_outcome(entries) {
         shared.iter().for_each(|entry| sizes[entry.group] += 1);
@@ -117,7 +117,7 @@ fn product_of(factors: impl Iterator<Item = u64>) -> Result<BigUint> {
 }
 
 /// Charges for [`sweep`], whose table has a digit for each group between its ends.
-fn check_sweep(groups: &[&Group], entries: &[Entry], width: usize) -> Result<()> {
+fn check_sweep(groups: &[&OpponentGroup], entries: &[Entry], width: usize) -> Result<()> {
     let mut states = 1u64;
     for shared in by_outcome(entries) {
         for entry in shared.iter().filter(|entry| entry.is_first) {
@@ -136,7 +136,7 @@ fn check_sweep(groups: &[&Group], entries: &[Entry], width: usize) -> Result<()>
 
 /// Gives each outcome in turn to at most one die. The table is indexed, in mixed radix, by how
 /// many copies of each open group have been placed, so its last entry has them all placed.
-fn sweep<N: Natural>(groups: &[&Group], entries: &[Entry]) -> Result<StepFunction> {
+fn sweep<N: Natural>(groups: &[&OpponentGroup], entries: &[Entry]) -> Result<StepFunction> {
     // The table treats equal dice as one; these are the ways to tell them apart.
     let orders = product_of(groups.iter().flat_map(|group| 1..=group.copies))?;
     let radix = |entry: &Entry| groups[entry.group].copies as usize + 1;

@@ -12,18 +12,18 @@ use std::cmp::Ordering;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Closest, Member, rolls};
-use crate::design::prefix::{Explorer, Move, PartialSet};
+use super::{Closest, SetDie, rolls};
+use crate::design::prefix::{PartialSet, SetMove, SetSearch};
 use crate::kernel::{Natural, with_natural};
 use crate::limits::{Held, budget, cost, prices};
 use crate::num::{width_for, width_of};
 use crate::{Die, Distribution, Fraction, Result};
 
-pub(super) fn search(members: &[Member], target: &Distribution) -> Result<Closest> {
+pub(super) fn search(members: &[SetDie], target: &Distribution) -> Result<Closest> {
     let rolls = rolls(members)?;
     let denominator = target.total() * rolls;
     let (dice, excess) = with_natural!(denominator.bits() + 1, N => {
-        Search::<N>::new(members, target, rolls)?.nearest()?
+        NearestSet::<N>::new(members, target, rolls)?.nearest()?
     });
     budget::spend(prices::gcd(width_of(&denominator)))?;
     let distance = Fraction::reduced(excess, denominator);
@@ -37,8 +37,8 @@ struct Cell<N> {
     rolls: u64,
 }
 
-struct Search<'a, N> {
-    members: &'a [Member<'a>],
+struct NearestSet<'a, N> {
+    members: &'a [SetDie<'a>],
     outcomes: &'a [i64],
     cells: Vec<Cell<N>>,
     /// The cells with a remainder, greatest first.
@@ -62,8 +62,8 @@ struct Search<'a, N> {
     _held: Held,
 }
 
-impl<'a, N: Natural> Search<'a, N> {
-    fn new(members: &'a [Member], target: &'a Distribution, rolls: u64) -> Result<Self> {
+impl<'a, N: Natural> NearestSet<'a, N> {
+    fn new(members: &'a [SetDie], target: &'a Distribution, rolls: u64) -> Result<Self> {
         let (outcomes, width) = (target.support(), width_for(target.total().bits() + 64));
         let _held = Held::new(cost!(outcomes.len(), prices::natural_bytes(width) + 32))?;
         budget::spend(cost!(outcomes.len(), prices::FRACTION + cost!(width, 10)))?;
@@ -81,7 +81,7 @@ impl<'a, N: Natural> Search<'a, N> {
         by_remainder.sort_by(|&a, &b| cells[b].remainder.cmp(&cells[a].remainder));
         let blanks = members.iter().map(|member| &member.blanks);
         let cell_steps = prices::natural_steps(width_of(target.total())).min(width as u64 + 8);
-        Ok(Search {
+        Ok(NearestSet {
             members,
             outcomes,
             by_remainder,
@@ -214,8 +214,8 @@ fn could_precede(set: &PartialSet, best: &[Die]) -> bool {
     false
 }
 
-impl<N: Natural> Explorer for Search<'_, N> {
-    fn choose(&mut self, set: &PartialSet) -> Result<Move> {
+impl<N: Natural> SetSearch for NearestSet<'_, N> {
+    fn choose(&mut self, set: &PartialSet) -> Result<SetMove> {
         budget::spend(self.steps_per_node)?;
         let dice = 0..set.dice.len();
         let lowest: i128 = dice
@@ -251,7 +251,7 @@ impl<N: Natural> Explorer for Search<'_, N> {
             {
                 self.least_refused = Some(bound);
             }
-            return Ok(Move::Back);
+            return Ok(SetMove::Back);
         }
         if bound == self.limit
             && self
@@ -259,11 +259,11 @@ impl<N: Natural> Explorer for Search<'_, N> {
                 .as_ref()
                 .is_some_and(|best| !could_precede(set, best))
         {
-            return Ok(Move::Back);
+            return Ok(SetMove::Back);
         }
         let Some(die) = die else {
             (self.limit, self.best) = (bound, Some(set.dice.iter().map(|die| die.die()).collect()));
-            return Ok(Move::Back);
+            return Ok(SetMove::Back);
         };
         let twin = self.members[die].twin.map(|twin| lowest_face(set, twin));
         let last = top
@@ -274,8 +274,8 @@ impl<N: Natural> Explorer for Search<'_, N> {
                 .max(last)
                 .filter(|&from| Some(from) > set.next_face(die))
             {
-                Some(from) => Move::Skip(die, from),
-                None => Move::Place(die),
+                Some(from) => SetMove::Skip(die, from),
+                None => SetMove::Place(die),
             },
         )
     }

@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Polynomial, Splits};
+use super::{FaceCounts, Factorizations, ascending};
 use crate::Result;
 use crate::limits::{budget, cost};
 
@@ -20,11 +20,13 @@ const MOST_POWERS: u64 = 256;
 const MOST_FACTORS: usize = 512;
 /// Targets with a greater degree for each of their terms are left to backtracking.
 const MOST_DEGREE_PER_TERM: u64 = 64;
+/// Up to this many ways to share the factors are simply tried.
+const FEW_SHARES: u64 = 1 << 12;
 /// Most wrong shares show a negative coefficient among this many.
 const PREVIEW_TERMS: usize = 16;
 
 /// Φ_order, `copies` times over.
-struct Factor {
+pub(super) struct Cyclotomic {
     order: usize,
     copies: i64,
     at_one: u64,
@@ -34,10 +36,24 @@ struct Factor {
 
 /// Finds every ordered pair of dice whose product is `target`. False, with none found, if it is not
 /// cyclotomic or its series overflow.
-pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -> Result<bool> {
+pub(super) fn split(
+    target: &FaceCounts,
+    faces: [u64; 2],
+    splits: &mut Factorizations,
+) -> Result<bool> {
     let Some(factors) = &factors(target)? else {
         return Ok(false);
     };
+    let shares = factors
+        .iter()
+        .fold(1, |shares, factor| cost!(shares, factor.copies + 1));
+    if shares > FEW_SHARES && faces[0].min(faces[1]) <= faces[0].max(faces[1]) / 4 {
+        let trial = || ascending::split(target, &orders(factors), faces, splits);
+        if budget::attempt(budget::steps_left() / 4, trial)?.is_some() {
+            return Ok(true);
+        }
+        splits.0.clear();
+    }
     let powers = [vec![0; factors.len()], vec![0; factors.len()]];
     let mut sharing = Sharing {
         factors,
@@ -50,6 +66,21 @@ pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -
         splits.0.clear();
     }
     Ok(fits)
+}
+
+/// Each order, with a bound on the size of the power of 1 - x^order in a die.
+pub(super) fn orders(factors: &[Cyclotomic]) -> Vec<(usize, i64)> {
+    let above = |factor: &Cyclotomic| {
+        factor
+            .multiples
+            .iter()
+            .map(|&at| factors[at].copies)
+            .sum::<i64>()
+    };
+    factors
+        .iter()
+        .map(|factor| (factor.order, factor.copies + above(factor)))
+        .collect()
 }
 
 /// Multiplies a truncated series by (1 - x^order)^power. `None` if a coefficient overflows.
@@ -68,7 +99,7 @@ fn multiply(series: &mut [i64], order: usize, power: i64) -> Option<()> {
 }
 
 /// The factors, highest order first, down to order 1 with no copies.
-fn factors(target: &Polynomial) -> Result<Option<Vec<Factor>>> {
+pub(super) fn factors(target: &FaceCounts) -> Result<Option<Vec<Cyclotomic>>> {
     let (degree, content) = (target[target.len() - 1].0, target[0].1);
     if degree > cost!(target.len(), MOST_DEGREE_PER_TERM)
         || target.iter().any(|term| !term.1.is_multiple_of(content))
@@ -114,7 +145,7 @@ fn factors(target: &Polynomial) -> Result<Option<Vec<Factor>>> {
         return Ok(None);
     }
     let orders: Vec<_> = copies.keys().rev().copied().collect();
-    let factors = orders.iter().enumerate().map(|(index, &order)| Factor {
+    let factors = orders.iter().enumerate().map(|(index, &order)| Cyclotomic {
         order,
         copies: copies[&order],
         at_one: value_at_one(order as u64),
@@ -133,11 +164,11 @@ fn value_at_one(order: u64) -> u64 {
 }
 
 struct Sharing<'a> {
-    factors: &'a [Factor],
+    factors: &'a [Cyclotomic],
     /// For each die and factor, the power of 1 - x^order.
     powers: [Vec<i64>; 2],
     series: Vec<i64>,
-    splits: &'a mut Splits,
+    splits: &'a mut Factorizations,
 }
 
 impl Sharing<'_> {

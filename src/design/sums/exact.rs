@@ -5,20 +5,20 @@
 
 use std::iter::repeat_n;
 
-use super::{Member, Polynomial, Splits, backtrack, cyclotomic, mixed_radix, rolls};
+use super::{FaceCounts, Factorizations, SetDie, backtrack, cyclotomic, mixed_radix, rolls};
 use crate::limits::{Held, budget, cost, prices};
 use crate::num::{Weight, gcd_of_words};
 use crate::{Die, Distribution, Error, Result};
 
 /// A die's faces above its lowest, and the ascending ranges that its lowest may be in.
 #[derive(Clone)]
-struct Shape {
-    faces: Polynomial,
+struct DieShape {
+    faces: FaceCounts,
     starts: Vec<(i128, i128)>,
     _held: Held,
 }
 
-pub(super) fn sets(members: &[Member], target: &Distribution) -> Result<Vec<Vec<Die>>> {
+pub(super) fn sets(members: &[SetDie], target: &Distribution) -> Result<Vec<Vec<Die>>> {
     let (whole, stride) = polynomial(target, rolls(members)?)?;
     let mut sets = Sets {
         members,
@@ -26,7 +26,7 @@ pub(super) fn sets(members: &[Member], target: &Distribution) -> Result<Vec<Vec<
         held: Held::default(),
     };
     // The splits that are still to be tried for each die, and the shapes of the dice before the last.
-    let (mut untried, mut shapes) = (vec![split_off(&members[0], whole)?], Vec::<Shape>::new());
+    let (mut untried, mut shapes) = (vec![split_off(&members[0], whole)?], Vec::<DieShape>::new());
     while let Some(splits) = untried.last_mut() {
         let Some([mut faces, rest]) = splits.0.pop() else {
             untried.pop();
@@ -40,7 +40,7 @@ pub(super) fn sets(members: &[Member], target: &Distribution) -> Result<Vec<Vec<
             continue;
         }
         let _held = Held::new(cost!(starts.len(), 32))?;
-        shapes.push(Shape {
+        shapes.push(DieShape {
             faces,
             starts,
             _held,
@@ -56,7 +56,7 @@ pub(super) fn sets(members: &[Member], target: &Distribution) -> Result<Vec<Vec<
 }
 
 /// How many of the `rolls` must give each sum, and the step between exponents.
-pub(super) fn polynomial(target: &Distribution, rolls: u64) -> Result<(Polynomial, u64)> {
+pub(super) fn polynomial(target: &Distribution, rolls: u64) -> Result<(FaceCounts, u64)> {
     let total = u64::try_from(target.total()).ok();
     let Some(total) = total.filter(|&total| rolls.is_multiple_of(total)) else {
         let needed = total.map_or("more".into(), |total| format!("a multiple of {total}"));
@@ -74,8 +74,8 @@ pub(super) fn polynomial(target: &Distribution, rolls: u64) -> Result<(Polynomia
 }
 
 /// The ways to write `product` as one die times the rest.
-fn split_off(member: &Member, product: Polynomial) -> Result<Splits> {
-    let (own, mut splits) = (member.blanks.all_faces(), Splits::default());
+fn split_off(member: &SetDie, product: FaceCounts) -> Result<Factorizations> {
+    let (own, mut splits) = (member.blanks.all_faces(), Factorizations::default());
     let faces = [own, product.iter().map(|term| term.1).sum::<u64>() / own];
     if faces[1] == 1 {
         splits.push([product, vec![(0, 1)]])?;
@@ -88,17 +88,17 @@ fn split_off(member: &Member, product: Polynomial) -> Result<Splits> {
 }
 
 struct Sets<'a> {
-    members: &'a [Member<'a>],
+    members: &'a [SetDie<'a>],
     sets: Vec<Vec<Die>>,
     held: Held,
 }
 
 impl Sets<'_> {
     /// Adds a set for each way to start the shapes at faces that add up to `lowest`.
-    fn add(&mut self, shapes: &[Shape], lowest: i128) -> Result<()> {
+    fn add(&mut self, shapes: &[DieShape], lowest: i128) -> Result<()> {
         // The least and the most that the dice from each one on can start at together.
         let mut reach = vec![(0, 0); shapes.len() + 1];
-        for (die, Shape { starts, .. }) in shapes.iter().enumerate().rev() {
+        for (die, DieShape { starts, .. }) in shapes.iter().enumerate().rev() {
             reach[die] = (
                 reach[die + 1].0 + starts[0].0,
                 reach[die + 1].1 + starts[starts.len() - 1].1,
@@ -108,7 +108,7 @@ impl Sets<'_> {
         loop {
             budget::spend(prices::LOOKUP)?;
             let die = chosen.len();
-            if let Some(Shape { faces, starts, .. }) = shapes.get(die) {
+            if let Some(DieShape { faces, starts, .. }) = shapes.get(die) {
                 let twin = self.members[die]
                     .twin
                     .filter(|&twin| shapes[twin].faces == *faces);
@@ -133,7 +133,7 @@ impl Sets<'_> {
         }
     }
 
-    fn push(&mut self, shapes: &[Shape], starts: &[i128]) -> Result<()> {
+    fn push(&mut self, shapes: &[DieShape], starts: &[i128]) -> Result<()> {
         let mut dice: Vec<Die> = Vec::with_capacity(shapes.len());
         for ((member, shape), start) in self.members.iter().zip(shapes).zip(starts) {
             let room = member.blanks.all_faces() + 8;

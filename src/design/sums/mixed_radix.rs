@@ -5,12 +5,16 @@
 //! onto multiples of r, and dividing by r leaves the same question. So the dice take turns at the
 //! digits of a mixed radix, as the two dice of a d100 do.
 
-use super::{Polynomial, Splits};
+use super::{FaceCounts, Factorizations};
 use crate::Result;
 use crate::limits::{budget, cost};
 
 /// Finds every ordered pair of dice whose product is `target`. False if it is not flat.
-pub(super) fn split(target: &Polynomial, faces: [u64; 2], splits: &mut Splits) -> Result<bool> {
+pub(super) fn split(
+    target: &FaceCounts,
+    faces: [u64; 2],
+    splits: &mut Factorizations,
+) -> Result<bool> {
     let sums = target.len() as u64;
     if (0..)
         .zip(target)
@@ -32,7 +36,7 @@ fn add_digits(
     die: usize,
     rest: u64,
     spare: [u64; 2],
-    splits: &mut Splits,
+    splits: &mut Factorizations,
 ) -> Result<()> {
     if rest == 1 {
         let repeated = |die: usize| values[die].iter().map(|&v| (v, spare[die])).collect();

@@ -3,10 +3,11 @@
 //! Write a die as a polynomial, with a term x^v for each face v. The sum of dice is then the
 //! product of their polynomials, so [`exact`] wants the ways to split the target into factors with
 //! no negative coefficient, one die at a time. Targets made from standard dice split into known
-//! factors, which [`cyclotomic`] shares out, and [`mixed_radix`] lists the splits of a flat one
-//! directly. Any other target is taken apart face by face in [`backtrack`]. Where no set is exact,
-//! [`closest`] finds the nearest.
+//! factors, which [`cyclotomic`] shares out, or [`ascending`] if one die is small. [`mixed_radix`]
+//! lists the splits of a flat target directly. Any other is taken apart face by face in
+//! [`backtrack`]. Where no set is exact, [`closest`] finds the nearest.
 
+mod ascending;
 mod backtrack;
 mod closest;
 mod cyclotomic;
@@ -106,7 +107,7 @@ impl SumSearch {
     ///
     /// # Cost
     ///
-    /// Branch and bound, which can take time exponential in the number of faces. It is quickest
+    /// OpenSpan and bound, which can take time exponential in the number of faces. It is quickest
     /// when some set comes close, and when the values reach little below what the target needs.
     pub fn closest_to(&self, target: impl Into<Distribution>) -> Result<Closest> {
         budget::question(self.limits, || {
@@ -115,18 +116,18 @@ impl SumSearch {
         })
     }
 
-    fn members(&self) -> Result<Vec<Member<'_>>> {
+    fn members(&self) -> Result<Vec<SetDie<'_>>> {
         let dice = self.dice.as_ref().map_err(Error::clone)?;
         if dice.is_empty() {
             return Err(Error::invalid_input("a sum needs at least one die, not 0"));
         }
-        let mut members: Vec<Member> = Vec::new();
+        let mut members: Vec<SetDie> = Vec::new();
         for (constraints, place) in dice.iter().zip(1..) {
             let blanks = constraints.possible_blanks();
             let blanks = blanks.map_err(|error| error.context(format_args!("die {place}")))?;
             budget::spend(cost!(place, blanks.spans.len() + blanks.fixed.len(), 4))?;
             let twin = members.iter().rposition(|member| member.blanks == blanks);
-            members.push(Member {
+            members.push(SetDie {
                 constraints,
                 blanks,
                 twin,
@@ -157,7 +158,7 @@ impl Closest {
 }
 
 /// One die of the set.
-struct Member<'a> {
+struct SetDie<'a> {
     constraints: &'a Constraints,
     blanks: Blanks,
     /// The last die before it with the same constraints.
@@ -165,21 +166,21 @@ struct Member<'a> {
 }
 
 /// The number of ways in which the dice land.
-fn rolls(members: &[Member]) -> Result<u64> {
+fn rolls(members: &[SetDie]) -> Result<u64> {
     let mut faces = members.iter().map(|member| member.blanks.all_faces());
     let rolls = faces.try_fold(1, u64::checked_mul);
     rolls.ok_or_else(|| Error::too_large("too large: the dice land in 2^64 ways or more"))
 }
 
 /// A polynomial with a constant term, as ascending exponents with their positive coefficients.
-type Polynomial = Vec<(u64, u64)>;
+type FaceCounts = Vec<(u64, u64)>;
 
 /// Ordered pairs of factors.
 #[derive(Default)]
-struct Splits(Vec<[Polynomial; 2]>, Held);
+struct Factorizations(Vec<[FaceCounts; 2]>, Held);
 
-impl Splits {
-    fn push(&mut self, split: [Polynomial; 2]) -> Result<()> {
+impl Factorizations {
+    fn push(&mut self, split: [FaceCounts; 2]) -> Result<()> {
         let terms = split[0].len() + split[1].len();
         budget::spend(cost!(terms, 4))?;
         self.0.push(split);

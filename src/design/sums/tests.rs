@@ -5,18 +5,18 @@ use crate::d;
 
 /// The splits that a method finds, sorted, with what it returns.
 fn by<R>(
-    method: fn(&Polynomial, [u64; 2], &mut Splits) -> Result<R>,
-    target: &Polynomial,
+    method: fn(&FaceCounts, [u64; 2], &mut Factorizations) -> Result<R>,
+    target: &FaceCounts,
     faces: [u64; 2],
-) -> (Vec<[Polynomial; 2]>, R) {
-    let mut splits = Splits::default();
+) -> (Vec<[FaceCounts; 2]>, R) {
+    let mut splits = Factorizations::default();
     let applies = method(target, faces, &mut splits).unwrap();
     splits.0.sort();
     (splits.0, applies)
 }
 
 #[test]
-fn both_methods_agree_on_sums_of_standard_dice() {
+fn all_methods_agree_on_sums_of_standard_dice() {
     let mut found = 0;
     for (a, b, c) in (1..=9).flat_map(|a| (a..=10).flat_map(move |b| [1, 2].map(|c| (a, b, c)))) {
         let target = d(a) + d(b) + d(c) * 3;
@@ -30,6 +30,11 @@ fn both_methods_agree_on_sums_of_standard_dice() {
                     applies && shared == plain,
                     "d{a} + d{b} + 3 * d{c} in {faces:?}"
                 );
+                let orders = cyclotomic::orders(&cyclotomic::factors(&terms).unwrap().unwrap());
+                let mut ascent = Factorizations::default();
+                ascending::split(&terms, &orders, faces, &mut ascent).unwrap();
+                ascent.0.sort();
+                assert_eq!(ascent.0, plain, "d{a} + d{b} + 3 * d{c} in {faces:?}");
                 found += shared.len();
             }
         }
@@ -61,5 +66,15 @@ fn other_targets_are_left_to_backtracking() {
     ];
     for terms in near_misses {
         assert!(!by(cyclotomic::split, &terms.to_vec(), [60, 1]).1);
+    }
+}
+
+#[test]
+fn testing_a_small_die_at_two_loses_no_split() {
+    for (large, small) in [(250, 2), (300, 2), (270, 3)] {
+        let faces = [large, small].map(u64::from);
+        let (terms, _) = exact::polynomial(&(d(large) + d(small)), faces[0] * faces[1]).unwrap();
+        let (shared, _) = by(cyclotomic::split, &terms, faces);
+        assert_eq!(by(backtrack::split, &terms, faces).0, shared);
     }
 }
