@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 
 use super::estimate::Estimate;
-use super::exact::{Equations, Exact, Row};
+use super::exact::{Equations, Exact, WeightedSum};
 use super::improvement;
 use super::model::Model;
 use super::node::Player;
@@ -17,19 +17,19 @@ use crate::limits::{List, budget, cost, prices};
 use crate::markov::{self, Components};
 use crate::{Fraction, Result};
 
-/// A value, which may be infinite.
+/// An extended rational number: a value that may be infinite.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Worth {
+pub(super) enum Extended {
     UnboundedBelow,
     Finite(Fraction),
     UnboundedAbove,
 }
 
-impl Worth {
-    pub(super) fn unbounded(favoured: Player) -> Worth {
+impl Extended {
+    pub(super) fn unbounded(favoured: Player) -> Extended {
         match favoured {
-            Player::Maximizer => Worth::UnboundedAbove,
-            Player::Minimizer => Worth::UnboundedBelow,
+            Player::Maximizer => Extended::UnboundedAbove,
+            Player::Minimizer => Extended::UnboundedBelow,
         }
     }
 }
@@ -100,17 +100,17 @@ impl Analysis {
         })
     }
 
-    pub(super) fn value_of_state(&self, model: &Model, state: usize) -> Result<Worth> {
+    pub(super) fn value_of_state(&self, model: &Model, state: usize) -> Result<Extended> {
         match self.unbounded[state] {
-            Some(player) => Ok(Worth::unbounded(player)),
+            Some(player) => Ok(Extended::unbounded(player)),
             None => self.value_of_move(model, self.choices[state] as usize),
         }
     }
 
     /// The value of making a move, and playing best from then on.
-    pub(super) fn value_of_move(&self, model: &Model, action: usize) -> Result<Worth> {
+    pub(super) fn value_of_move(&self, model: &Model, action: usize) -> Result<Extended> {
         if let Some(player) = unbounded_by(model, &self.unbounded, self.dominant, action) {
-            return Ok(Worth::unbounded(player));
+            return Ok(Extended::unbounded(player));
         }
         let play = Play {
             model,
@@ -120,7 +120,7 @@ impl Analysis {
         let mut exact = self.exact.lock().unwrap_or_else(PoisonError::into_inner);
         let targets: Vec<_> = model.targets(action).collect();
         let value = exact.with(&play, &targets, |exact| exact.fraction(model.row(action)))?;
-        Ok(Worth::Finite(value))
+        Ok(Extended::Finite(value))
     }
 }
 
@@ -152,7 +152,7 @@ impl Equations for Play<'_> {
         self.model.targets(self.choices[state] as usize)
     }
 
-    fn row(&self, state: usize) -> Row<'_, impl Iterator<Item = (usize, BigUint)>> {
+    fn row(&self, state: usize) -> WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>> {
         self.model.row(self.choices[state] as usize)
     }
 

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::exact::{Equations, Exact, Row};
+use super::exact::{Equations, Exact, WeightedSum};
 use super::model::Model;
 use crate::kernel::Weights;
 use crate::limits::{Held, List, budget, cost, prices};
@@ -43,8 +43,8 @@ impl<F: Fn(usize) -> usize> Equations for Visits<'_, F> {
         self.incoming(state).map(|edge| edge.1)
     }
 
-    fn row(&self, state: usize) -> Row<'_, impl Iterator<Item = (usize, BigUint)>> {
-        Row {
+    fn row(&self, state: usize) -> WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>> {
+        WeightedSum {
             constant: if state == 0 {
                 &self.first_visit
             } else {

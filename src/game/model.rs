@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::estimate::{Estimate, ratio};
-use super::exact::Row;
+use super::exact::WeightedSum;
 use super::node::{Event, Node, Player, add};
 use crate::limits::{Held, List, budget, cost, prices};
 use crate::num::width_of;
@@ -19,9 +19,9 @@ use crate::{Distribution, Error, Fraction, Result};
 /// does an end: its move leads nowhere, and gains the payoff.
 #[derive(Clone, Default)]
 pub(super) struct Model {
-    states: List<State>,
-    moves: List<Move>,
-    edges: List<Edge>,
+    states: List<StateEntry>,
+    moves: List<MoveEntry>,
+    edges: List<Transition>,
     /// Each gain, with a float near it.
     gains: List<(Fraction, f64)>,
     long_weights: List<BigUint>,
@@ -30,21 +30,21 @@ pub(super) struct Model {
 }
 
 #[derive(Clone)]
-struct State {
+struct StateEntry {
     player: Option<Player>,
     moves: Range<u32>,
     first_label: u32,
 }
 
 #[derive(Clone)]
-struct Move {
+struct MoveEntry {
     edges: Range<u32>,
     total: Packed,
     gain: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Edge {
+struct Transition {
     target: u32,
     weight: Packed,
 }
@@ -138,7 +138,7 @@ impl<S: Eq + Hash + Clone, M> Explorer<S, M> {
                 "a player has no moves in some state; end the game there, or offer a pass",
             ));
         }
-        self.model.states.push(State {
+        self.model.states.push(StateEntry {
             player,
             moves,
             first_label,
@@ -155,14 +155,14 @@ impl<S: Eq + Hash + Clone, M> Explorer<S, M> {
             for (state, weight) in next.support().iter().zip(next.table().iter()) {
                 let target = self.number(state)?;
                 let weight = self.model.pack(weight.to_word(), || weight.to_big())?;
-                self.model.edges.push(Edge { target, weight })?;
+                self.model.edges.push(Transition { target, weight })?;
             }
             let word = u64::try_from(next.total()).ok();
             total = self.model.pack(word, || next.total().clone())?;
         }
         let edges = first_edge..narrow(self.model.edges.len())?;
         let gain = gain.map_or(Ok(0), |gain| self.model.add_gain(gain))?;
-        self.model.moves.push(Move { edges, total, gain })
+        self.model.moves.push(MoveEntry { edges, total, gain })
     }
 }
 
@@ -285,16 +285,19 @@ impl Model {
     }
 
     /// What a move is worth, exactly, in terms of its targets.
-    pub(super) fn row(&self, action: usize) -> Row<'_, impl Iterator<Item = (usize, BigUint)>> {
+    pub(super) fn row(
+        &self,
+        action: usize,
+    ) -> WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>> {
         let edges = self.edges(action).iter();
-        Row {
+        WeightedSum {
             constant: self.gain(action),
             terms: edges.map(|edge| (edge.target as usize, self.unpack(edge.weight))),
             total: self.unpack(self.moves[action].total),
         }
     }
 
-    fn edges(&self, action: usize) -> &[Edge] {
+    fn edges(&self, action: usize) -> &[Transition] {
         &self.edges[widen(&self.moves[action].edges)]
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::analysis::{Analysis, Worth, analyse};
+use super::analysis::{Analysis, Extended, analyse};
 use super::endings::{Ending, endings};
 use super::model::{Model, Names, explore};
 use super::node::{Node, Player};
@@ -175,7 +175,7 @@ impl<S, M> Solution<S, M> {
     }
 
     /// The lower and the upper answer to a question.
-    fn bounds(&self, ask: impl Fn(&Analysis) -> Result<Worth>) -> Result<[Worth; 2]> {
+    fn bounds(&self, ask: impl Fn(&Analysis) -> Result<Extended>) -> Result<[Extended; 2]> {
         let lower = ask(&self.analyses[0])?;
         let upper = self
             .analyses
@@ -185,12 +185,12 @@ impl<S, M> Solution<S, M> {
     }
 }
 
-fn finite([lower, upper]: [Worth; 2], subject: &str) -> Result<Fraction> {
+fn finite([lower, upper]: [Extended; 2], subject: &str) -> Result<Fraction> {
     let fault = match lower {
         _ if lower != upper => "undefined: play may be unbounded in both directions",
-        Worth::Finite(value) => return Ok(value),
-        Worth::UnboundedAbove => "unbounded above: gains can go on for ever",
-        Worth::UnboundedBelow => "unbounded below: losses can go on for ever",
+        Extended::Finite(value) => return Ok(value),
+        Extended::UnboundedAbove => "unbounded above: gains can go on for ever",
+        Extended::UnboundedBelow => "unbounded below: losses can go on for ever",
     };
     Err(Error::no_solution(format!(
         "the value of {subject} is {fault}"

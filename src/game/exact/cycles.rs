@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 
 use super::super::order::postorder;
 use super::scale::{product, times};
-use super::{Equations, Exact, Missing, Row};
+use super::{Equations, Exact, Missing, WeightedSum};
 use crate::limits::{Held, budget, cost, prices};
 use crate::num::{lcm, width_of};
 use crate::{Result, markov};
@@ -124,7 +124,7 @@ impl Form {
     /// Rewrites a row. `inner` has those of its states that are members, in the row's order.
     fn new<'a>(
         exact: &mut Exact,
-        row: Row<'_, impl Iterator<Item = (usize, BigUint)>>,
+        row: WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>,
         inner: impl Iterator<Item = (usize, &'a Member)>,
     ) -> Result<Form> {
         let mut inner = inner.peekable();
@@ -136,7 +136,7 @@ impl Form {
             members.push((weight, role));
             None
         });
-        let (known, total) = exact.evaluate(Row {
+        let (known, total) = exact.evaluate(WeightedSum {
             constant: row.constant,
             terms: outer,
             total: row.total,

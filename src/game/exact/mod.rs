@@ -27,7 +27,7 @@ const SHORT_WORDS: usize = 8;
 const BYTES_PER_MISSING: u64 = 64;
 
 /// `constant + Σ weight × value(state) / total`, over the `(state, weight)` pairs of `terms`.
-pub(super) struct Row<'a, I> {
+pub(super) struct WeightedSum<'a, I> {
     pub(super) constant: &'a Fraction,
     pub(super) terms: I,
     pub(super) total: BigUint,
@@ -39,7 +39,7 @@ pub(super) trait Equations {
     /// The states of the terms of [`Self::row`].
     fn targets(&self, state: usize) -> impl Iterator<Item = usize>;
 
-    fn row(&self, state: usize) -> Row<'_, impl Iterator<Item = (usize, BigUint)>>;
+    fn row(&self, state: usize) -> WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>;
 
     /// Whether a state's value is worth keeping, however long it is.
     fn is_kept(&self, state: usize) -> bool;
@@ -256,7 +256,7 @@ impl Exact {
     /// A row of known values, as a numerator over the denominator times the row's total.
     fn evaluate(
         &mut self,
-        row: Row<'_, impl Iterator<Item = (usize, BigUint)>>,
+        row: WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>,
     ) -> Result<(BigInt, BigUint)> {
         let mut sum = times(&self.scale.admit(row.constant)?, &row.total)?;
         for (state, weight) in row.terms {
@@ -267,8 +267,8 @@ impl Exact {
 
     pub(super) fn compare<I: Iterator<Item = (usize, BigUint)>>(
         &mut self,
-        a: Row<'_, I>,
-        b: Row<'_, I>,
+        a: WeightedSum<'_, I>,
+        b: WeightedSum<'_, I>,
     ) -> Result<Ordering> {
         // Both sums must be over one denominator.
         self.scale.admit(b.constant)?;
@@ -278,14 +278,14 @@ impl Exact {
 
     pub(super) fn sign(
         &mut self,
-        row: Row<'_, impl Iterator<Item = (usize, BigUint)>>,
+        row: WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>,
     ) -> Result<Ordering> {
         Ok(self.evaluate(row)?.0.cmp(&BigInt::ZERO))
     }
 
     pub(super) fn estimate(
         &mut self,
-        row: Row<'_, impl Iterator<Item = (usize, BigUint)>>,
+        row: WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>,
     ) -> Result<Estimate> {
         let (sum, total) = self.evaluate(row)?;
         let denominator = scale::product(self.denominator(), &total)?;
@@ -294,7 +294,7 @@ impl Exact {
 
     pub(super) fn fraction(
         &mut self,
-        row: Row<'_, impl Iterator<Item = (usize, BigUint)>>,
+        row: WeightedSum<'_, impl Iterator<Item = (usize, BigUint)>>,
     ) -> Result<Fraction> {
         let (sum, total) = self.evaluate(row)?;
         let denominator = scale::product(self.denominator(), &total)?;
