@@ -38,11 +38,11 @@ const CASES: &[Case] = &[
     ("chain: gambler's ruin, a cycle of 100,000 states", || {
         keep(chains::gamblers_ruin(100_000))
     }),
-    ("chain: snakes and ladders on 1000 squares", || {
-        keep(chains::snakes_and_ladders(1000))
+    ("chain: snakes and ladders on 500 squares", || {
+        keep(chains::snakes_and_ladders(500))
     }),
-    ("chain: snakes and ladders on 10,000 squares", || {
-        keep(chains::snakes_and_ladders(10_000))
+    ("chain: snakes and ladders on 5000 squares", || {
+        keep(chains::snakes_and_ladders(5000))
     }),
     ("deal: someone holds a pair, 9 players", || {
         keep(decks::pocket_pair(9))

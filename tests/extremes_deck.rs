@@ -60,6 +60,13 @@ fn many_hands_fit_a_small_stack() {
 }
 
 #[test]
+fn a_hundred_hands_share_a_raffle() {
+    let deck = Deck::from_counts([(0, 1), (1, 1), (2, 98)]).unwrap();
+    let first = lowest_in_first(&deck, &[1; 100]).unwrap();
+    assert_eq!(first.probability(&Some(1)), fraction("1/100"));
+}
+
+#[test]
 fn vast_deals_and_draws_are_refused() {
     let deck = Deck::from_counts([(1, MAX), (2, MAX)]).unwrap();
     assert!(

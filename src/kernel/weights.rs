@@ -65,6 +65,12 @@ impl Weights {
         Weights::from_limbs(words, 1)
     }
 
+    /// The words that [`Self::from_words`] was given.
+    pub(crate) fn words(&self) -> &[u64] {
+        debug_assert!(self.width == 1 && !self.mirrored);
+        &self.limbs
+    }
+
     pub(crate) fn from_naturals<N: Natural>(values: &[N]) -> Weights {
         let bits = values.iter().map(N::bit_length).max().unwrap_or(0);
         let mut weights = Weights::zeros(values.len(), width_for(bits));

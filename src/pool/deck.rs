@@ -18,7 +18,7 @@ use crate::{Error, Result};
 /// | draw, and go on with what is left | [`draw`](Self::draw), [`draw_until`](Self::draw_until) |
 /// | list the cards | [`cards`](Self::cards), [`counts`](Self::counts) |
 ///
-/// Decks are ordered by their `counts`, so a deck can be part of an outcome or of a state.
+/// Decks have an order, of no meaning, so that a deck can be part of an outcome or of a state.
 ///
 /// ```
 /// use dice::Deck;
@@ -46,7 +46,7 @@ impl<T> Deck<T> {
     /// The number of cards, copies included. Takes O(n) for n different cards. See [`Deck`] for
     /// an example.
     pub fn len(&self) -> u64 {
-        self.counts().map(|(_, copies)| copies).sum()
+        self.copies.words().iter().sum()
     }
 
     /// Whether there are no cards. See [`Deck`] for an example.
@@ -70,17 +70,13 @@ impl<T> Deck<T> {
     /// Each different card, ascending, with its number of copies. Takes O(1) for each. See
     /// [`cards`](Self::cards) for an example.
     pub fn counts(&self) -> impl DoubleEndedIterator<Item = (&T, u64)> + ExactSizeIterator + Clone {
-        let copies = self
-            .copies
-            .iter()
-            .map(|copies| copies.to_word().unwrap_or_default());
-        self.cards.iter().zip(copies)
+        self.cards.iter().zip(self.copies.words().iter().copied())
     }
 }
 
 impl<T: Ord> Ord for Deck<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.counts().cmp(other.counts())
+        (self.copies.words(), &self.cards).cmp(&(other.copies.words(), &other.cards))
     }
 }
 

@@ -169,7 +169,7 @@ impl<T: Ord + Clone> Deck<T> {
 
     fn without_within(&self, cards: impl IntoIterator<Item = impl Borrow<T>>) -> Result<Self> {
         budget::spend(self.bytes())?;
-        let mut copies: Vec<_> = self.counts().map(|(_, copies)| copies).collect();
+        let mut copies = self.copies.words().to_vec();
         for (card, number) in cards.into_iter().zip(1u64..) {
             budget::spend(prices::search(copies.len() as u64))?;
             let lack = match self.cards.binary_search(card.borrow()) {

@@ -35,7 +35,7 @@ pub(super) fn steps(size: &Size) -> u64 {
 }
 
 fn digit_steps(unknowns: usize, entries: u64) -> u64 {
-    cost!(unknowns, prices::LOOKUP).saturating_add(entries)
+    cost!(unknowns, prices::LOOKUP + prices::ITEM).saturating_add(entries)
 }
 
 /// The steps of changing the base of one number.
@@ -56,17 +56,15 @@ pub(super) fn solve(
     let mut denominator = BigInt::one();
     if let Some(side) = sides.first() {
         // Other digits would lengthen the numerators, and seldom the denominator.
-        let mut side = system.side(side, &denominator)?;
-        for (_, digits) in &mut side.rows {
-            digits.truncate(system.places + 1);
-        }
+        let modulus = system.radix.prime.power(system.places + 1);
+        let side = system.side(side, |entry| entry % &modulus)?;
         if let Pass::Lacks(factor) = system.lift(&side, system.len(), 0)? {
             denominator = factor;
         }
     }
     let mut misses = 0;
     while let Some(side) = sides.get(numerators.len()) {
-        let side = system.side(side, &denominator)?;
+        let side = system.side(side, |entry| entry * &denominator)?;
         match system.lift(&side, first_wanted, misses)? {
             Pass::Whole(unknowns) => {
                 held.grow(bytes(&unknowns))?;
@@ -179,14 +177,15 @@ impl System {
         self.lowest.rows()
     }
 
-    fn side(&mut self, entries: &[BigInt], factor: &BigInt) -> Result<Side> {
+    fn side(&mut self, entries: &[BigInt], changed: impl Fn(&BigInt) -> BigInt) -> Result<Side> {
         let (rows, held) = Default::default();
         let mut side = Side { rows, held };
         for (row, entry) in entries.iter().enumerate().filter(|(_, it)| !it.is_zero()) {
-            let width = width_for(entry.bits() + factor.bits());
-            budget::spend(cost!(radix_steps(width), 2))?;
+            let number = changed(entry);
+            let width = width_for(number.bits());
+            budget::spend(cost!(radix_steps(width), 2) + entry.bits() / 16)?;
             side.held.grow(prices::big_bytes(width + width / 8 + 2))?;
-            side.rows.push((row, self.radix.digits(&(entry * factor))));
+            side.rows.push((row, self.radix.digits(&number)));
         }
         Ok(side)
     }

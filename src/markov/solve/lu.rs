@@ -39,11 +39,13 @@ impl Factors {
             sums: List::filled(0, len)?,
             ranks: List::filled(FREE, len)?,
             pending: BinaryHeap::new(),
+            terms: 0,
+            prime,
         };
         let (mut rest, _held) = (Vec::new(), Held::new(cost!(len, 24))?);
         for &index in &order {
-            row.add(1, matrix.row(index));
-            let mut terms = 0;
+            row.terms = 0;
+            row.add(1, matrix.row(index))?;
             while let Some(Reverse((rank, column))) = row.pending.pop() {
                 budget::spend(prices::LOOKUP)?;
                 let entry = prime.reduce(take(&mut row.sums[column as usize]));
@@ -53,12 +55,7 @@ impl Factors {
                     let rank = rank as usize;
                     let multiple = prime.product(entry, pivots[rank].inverse);
                     lower.push(rank, multiple)?;
-                    budget::spend(upper.row(rank).0.len() as u64)?;
-                    row.add(-multiple, upper.row(rank));
-                    terms += 1;
-                    if terms % TERMS_PER_SUM == 0 {
-                        row.reduce(prime);
-                    }
+                    row.add(-multiple, upper.row(rank))?;
                 }
             }
             // The order was chosen for pivots on the diagonal, but any entry will do.
@@ -121,11 +118,15 @@ struct WorkingRow {
     ranks: List<u32>,
     /// The columns that may not be zero, the earliest pivot first.
     pending: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The most products that a sum has taken since it was reduced.
+    terms: usize,
+    prime: Prime,
 }
 
 impl WorkingRow {
     #[inline]
-    fn add(&mut self, multiple: i64, (columns, entries): (&[u32], &[i64])) {
+    fn add(&mut self, multiple: i64, (columns, entries): (&[u32], &[i64])) -> Result<()> {
+        budget::spend(columns.len() as u64)?;
         let sums = &mut self.sums[..];
         for (&column, &entry) in columns.iter().zip(entries) {
             let sum = &mut sums[column as usize];
@@ -135,12 +136,18 @@ impl WorkingRow {
             }
             *sum += i128::from(multiple) * i128::from(entry);
         }
-    }
-
-    fn reduce(&mut self, prime: Prime) {
-        for &Reverse((_, column)) in &self.pending {
-            let sum = &mut self.sums[column as usize];
-            *sum = prime.reduce(*sum).into();
+        let mut reduce = |at: u32| sums[at as usize] = self.prime.reduce(sums[at as usize]).into();
+        // Reducing a long row whole, for the sake of a few of its sums, would be quadratic.
+        if columns.len() < self.pending.len() / TERMS_PER_SUM {
+            columns.iter().copied().for_each(reduce);
+        } else if self.terms + 1 < TERMS_PER_SUM {
+            self.terms += 1;
+        } else {
+            self.pending
+                .iter()
+                .for_each(|&Reverse((_, column))| reduce(column));
+            self.terms = 0;
         }
+        Ok(())
     }
 }

@@ -42,7 +42,7 @@ impl Sparse {
     }
 
     /// `start` less the product of a row and `residues`, as a quotient by `prime` and a residue.
-    #[inline]
+    #[inline(always)]
     pub(super) fn subtract(
         &self,
         start: i128,
@@ -50,20 +50,22 @@ impl Sparse {
         residues: &[i64],
         prime: Prime,
     ) -> (i128, i64) {
-        let (mut columns, mut entries) = self.row(index);
-        let (mut quotient, mut sum) = (0, start);
-        loop {
-            let len = columns.len().min(TERMS_PER_SUM);
-            let terms = columns[..len].iter().zip(&entries[..len]);
-            sum -= terms
+        let (columns, entries) = self.row(index);
+        let product = |(columns, entries): (&[u32], &[i64])| -> i128 {
+            let terms = columns.iter().zip(entries);
+            terms
                 .map(|(&at, &entry)| i128::from(entry) * i128::from(residues[at as usize]))
-                .sum::<i128>();
-            let (more, residue) = prime.div_rem(sum);
-            (quotient, sum) = (quotient + more, residue.into());
-            (columns, entries) = (&columns[len..], &entries[len..]);
-            if columns.is_empty() {
-                return (quotient, residue);
-            }
+                .sum()
+        };
+        if columns.len() <= TERMS_PER_SUM {
+            return prime.div_rem(start - product((columns, entries)));
         }
+        let parts = columns
+            .chunks(TERMS_PER_SUM)
+            .zip(entries.chunks(TERMS_PER_SUM));
+        parts.fold(prime.div_rem(start), |(quotient, residue), part| {
+            let (more, residue) = prime.div_rem(i128::from(residue) - product(part));
+            (quotient + more, residue)
+        })
     }
 }

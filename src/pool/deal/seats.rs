@@ -10,6 +10,7 @@ use crate::limits::{Held, budget, cost, prices};
 pub(super) struct Seats {
     /// For each seat, the index of its hand in the deal.
     hands: Vec<usize>,
+    /// Those of more than one seat. They come first.
     classes: Vec<Range<usize>>,
     _held: Held,
 }
@@ -24,11 +25,16 @@ impl Seats {
     }
 
     fn of_classes<'a>(listed: impl Iterator<Item = &'a [usize]>) -> Result<Seats> {
-        let (mut hands, mut classes) = (Vec::new(), Vec::new());
+        let (mut hands, mut classes, mut alone) = (Vec::new(), Vec::new(), Vec::<usize>::new());
         for class in listed {
-            classes.push(hands.len()..hands.len() + class.len());
-            hands.extend(class);
+            if class.len() == 1 {
+                alone.extend(class);
+            } else {
+                classes.push(hands.len()..hands.len() + class.len());
+                hands.extend(class);
+            }
         }
+        hands.extend(alone);
         // This covers the walk's few lists of one number for each seat too.
         let _held = Held::new(cost!(hands.len(), 64))?;
         Ok(Seats {
@@ -47,7 +53,7 @@ impl Seats {
     }
 
     pub(super) fn sort(&self, numbers: &mut [u32]) {
-        for class in self.classes.iter().filter(|class| class.len() > 1) {
+        for class in &self.classes {
             numbers[class.clone()].sort_unstable();
         }
     }
@@ -92,7 +98,8 @@ impl Seats {
                 parts.push(vec![hand]);
             }
         }
-        Seats::of_classes(parts.iter().map(Vec::as_slice))
+        let alone = &self.hands[self.classes.last().map_or(0, |class| class.end)..];
+        Seats::of_classes(parts.iter().map(Vec::as_slice).chain(alone.chunks(1)))
     }
 }
 

@@ -34,11 +34,11 @@ pub(super) struct Splits<'a, N> {
 }
 
 impl<'a, N: Natural> Splits<'a, N> {
-    pub(super) fn new(seats: &'a Seats, copies: u64) -> Self {
+    pub(super) fn new(seats: &'a Seats, sizes: &[u32], copies: u64) -> Self {
         Splits {
             seats,
             copies,
-            splits: Lists::default(),
+            splits: Lists::new(sizes),
             ways: List::new(),
             edges: List::new(),
             held: Held::default(),
@@ -93,7 +93,7 @@ impl<'a, N: Natural> Splits<'a, N> {
         let mut is_deeper = true;
         loop {
             if is_deeper && seat == len {
-                budget::spend(cost!(len, 4))?;
+                budget::spend(cost!(len, 4) + prices::hashed(needs.len() as u64))?;
                 sorted.copy_from_slice(&counts);
                 self.seats.sort(&mut sorted);
                 let split = self.splits.number(&sorted)?;
@@ -118,7 +118,7 @@ impl<'a, N: Natural> Splits<'a, N> {
                 unmet -= u64::from(lacks[seat] - counts[seat]);
                 u64::from(counts[seat]) + 1
             };
-            budget::spend(prices::ITEM / 2)?;
+            budget::spend(prices::ITEM / 4)?;
             let most = if is_like_last[seat] {
                 counts[seat - 1]
             } else {
@@ -170,40 +170,66 @@ fn too_many() -> Error {
     Error::too_large("too large: there are too many ways to share a card among the hands")
 }
 
-/// Lists of one length, numbered as they are first met.
-#[derive(Default)]
+/// Lists of one number for each seat, numbered as they are first met.
 pub(super) struct Lists {
-    numbers: HashMap<Box<[u32]>, u32>,
-    lists: List<Box<[u32]>>,
+    /// By the list read as the digits of one word, or by the next free word if that is taken.
+    numbers: HashMap<u64, u32>,
+    base: u64,
+    /// Whether the digits fit a word, so that no two lists share one.
+    is_exact: bool,
+    seats: usize,
+    items: List<u32>,
     sums: List<u64>,
     held: Held,
 }
 
 impl Lists {
-    fn len(&self) -> usize {
-        self.lists.len()
+    /// For lists that nowhere exceed the largest of `sizes`.
+    pub(super) fn new(sizes: &[u32]) -> Lists {
+        // An even base would shift the first digits out of the word.
+        let base = (u64::from(sizes.iter().copied().max().unwrap_or(0)) + 1) | 1;
+        Lists {
+            numbers: HashMap::default(),
+            base,
+            is_exact: sizes
+                .iter()
+                .try_fold(1, |all, _| base.checked_mul(all))
+                .is_some(),
+            seats: sizes.len(),
+            items: List::new(),
+            sums: List::new(),
+            held: Held::default(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.sums.len()
     }
 
     fn get(&self, number: u32) -> &[u32] {
-        &self.lists[number as usize]
+        &self.items[number as usize * self.seats..][..self.seats]
     }
 
     pub(super) fn sum(&self, number: u32) -> u64 {
         self.sums[number as usize]
     }
 
+    #[inline]
     pub(super) fn number(&mut self, list: &[u32]) -> Result<u32> {
-        budget::spend(prices::hashed(self.len() as u64))?;
-        if let Some(&number) = self.numbers.get(list) {
-            return Ok(number);
+        let append = |key: u64, &item: &u32| key.wrapping_mul(self.base).wrapping_add(item.into());
+        let mut key = list.iter().fold(0, append);
+        while let Some(&number) = self.numbers.get(&key) {
+            if self.is_exact || self.get(number) == list {
+                return Ok(number);
+            }
+            key = key.wrapping_add(1);
         }
         let number = u32::try_from(self.len()).map_err(|_| too_many())?;
-        budget::spend(cost!(prices::ALLOCATION, 3))?;
-        self.held
-            .grow(cost!(2, prices::big_bytes(list.len().div_ceil(2))))?;
-        self.numbers.insert(list.into(), number);
+        budget::spend(prices::hashed(number.into()) + list.len() as u64)?;
+        self.held.grow(cost!(3, size_of::<(u64, u32)>()))?;
+        self.numbers.insert(key, number);
+        list.iter().try_for_each(|&item| self.items.push(item))?;
         self.sums.push(list.iter().copied().map(u64::from).sum())?;
-        self.lists.push(list.into())?;
         Ok(number)
     }
 }

@@ -58,7 +58,7 @@ struct Walk<'a, F> {
 struct Layer<S, N> {
     states: Vec<S>,
     /// Ascending by the index of the state, and then by the need.
-    weights: Vec<((usize, u32), N)>,
+    weights: List<((usize, u32), N)>,
     _held: [Held; 2],
 }
 
@@ -72,7 +72,7 @@ impl<F> Walk<'_, F> {
     where
         F: Fn(S, &T, &[u32]) -> S,
     {
-        let mut needs = Lists::default();
+        let mut needs = Lists::new(&deal.sizes);
         let whole: Vec<_> = self
             .seats
             .hands()
@@ -81,7 +81,7 @@ impl<F> Walk<'_, F> {
             .collect();
         let mut layer = Layer {
             states: vec![start.clone()],
-            weights: vec![((0, needs.number(&whole)?), N::one())],
+            weights: vec![((0, needs.number(&whole)?), N::one())].into(),
             _held: Default::default(),
         };
         let mut later = deal.deck.len();
@@ -93,11 +93,11 @@ impl<F> Walk<'_, F> {
             later -= copies;
             let splits = kept
                 .entry(copies)
-                .or_insert_with(|| Splits::<N>::new(self.seats, copies));
+                .or_insert_with(|| Splits::<N>::new(self.seats, &deal.sizes, copies));
             for &((_, need), _) in &layer.weights {
                 splits.prepare(need, &mut needs, later)?;
             }
-            match self.cross(&layer, splits, card, |need| needs.sum(need) <= later)? {
+            match self.cross(&layer, splits, &needs, card, later)? {
                 Ok(next) => layer = next,
                 Err(finer) => return Ok(Err(finer)),
             }
@@ -118,22 +118,22 @@ impl<F> Walk<'_, F> {
         &self,
         layer: &Layer<S, N>,
         splits: &Splits<'_, N>,
+        needs: &Lists,
         card: &T,
-        can_be_met: impl Fn(u32) -> bool,
+        later: u64,
     ) -> IfAlike<Layer<S, N>>
     where
         F: Fn(S, &T, &[u32]) -> S,
     {
         let mut states = Numbering::new(0);
-        let (mut sums, mut held) = (HashMap::<_, N>::default(), Held::default());
+        let mut sums = Sums::<N>::new(needs.len(), self.width)?;
         // For each split, the last state that met it and the state that came of that.
         let mut known = List::filled((usize::MAX, 0), splits.ways().len() as u64)?;
-        let (product_steps, sum_bytes) = self.prices::<N>();
+        let steps_per_edge = self.steps_per_edge::<N>();
         for &((from, need), ref weight) in &layer.weights {
             let edges = splits.edges(need);
-            let lookup = prices::hashed(sums.len() as u64 / 4) / 4;
-            budget::spend(cost!(edges.len(), lookup + product_steps) + prices::ITEM)?;
-            for edge in edges.iter().filter(|edge| can_be_met(edge.need)) {
+            budget::spend(cost!(edges.len(), steps_per_edge) + prices::ITEM)?;
+            for edge in edges.iter().filter(|edge| needs.sum(edge.need) <= later) {
                 let (last, to) = &mut known[edge.split as usize];
                 if *last != from {
                     match self.step(&layer.states[from], card, splits.split(edge.split))? {
@@ -142,18 +142,18 @@ impl<F> Walk<'_, F> {
                     }
                 }
                 let ways = &splits.ways()[edge.split as usize];
-                let sum = sums.entry((*to, edge.need)).or_insert_with(N::zero);
+                let sum = sums.get(*to, edge.need)?;
                 match edge.arrangements {
                     1 => sum.add_product(weight, ways),
                     many => sum.add_product(weight, &ways.times(&many.into())),
                 }
             }
-            held.resize(cost!(sums.len(), sum_bytes))?;
         }
-        budget::spend(prices::sort(sums.len() as u64))?;
-        let mut weights: Vec<_> = sums.into_iter().collect();
+        let Sums {
+            mut weights, held, ..
+        } = sums;
+        budget::spend(prices::sort(weights.len() as u64))?;
         weights.sort_unstable_by_key(|&(key, _)| key);
-        held.resize(cost!(weights.len(), sum_bytes) / 2)?;
         let (states, states_held) = states.into_values();
         Ok(Ok(Layer {
             states,
@@ -195,16 +195,49 @@ impl<F> Walk<'_, F> {
         self.seats.refined(are_alike).map(Err)
     }
 
-    /// The steps of adding one product to a sum, and the memory of a sum in a table.
-    fn prices<N>(&self) -> (u64, u64) {
-        let inline = cost!(3, size_of::<((usize, u32), N)>());
-        if !std::mem::needs_drop::<N>() {
-            return (self.width as u64, inline);
+    fn steps_per_edge<N>(&self) -> u64 {
+        let allocation = cost!(std::mem::needs_drop::<N>(), prices::ALLOCATION);
+        prices::long_product(self.width.div_ceil(2)) + allocation + prices::ITEM / 2
+    }
+}
+
+/// The weights of a layer, as they are added up.
+struct Sums<N> {
+    weights: List<((usize, u32), N)>,
+    places: HashMap<(usize, u32), usize>,
+    /// For each need, the last few states that it came with and their places. Most rules have so
+    /// few states that this spares nearly every search of `places`.
+    recent: List<[(usize, usize); RECENT]>,
+    bytes_each: u64,
+    held: Held,
+}
+
+const RECENT: usize = 2;
+
+impl<N: Natural> Sums<N> {
+    fn new(needs: usize, width: usize) -> Result<Self> {
+        let owned = cost!(std::mem::needs_drop::<N>(), prices::big_bytes(width));
+        Ok(Sums {
+            weights: List::new(),
+            places: HashMap::default(),
+            recent: List::filled([(usize::MAX, 0); RECENT], needs as u64)?,
+            bytes_each: cost!(2, size_of::<((usize, u32), usize)>()) + owned,
+            held: Held::default(),
+        })
+    }
+
+    #[inline]
+    fn get(&mut self, state: usize, need: u32) -> Result<&mut N> {
+        let (last, place) = &mut self.recent[need as usize][state % RECENT];
+        if *last != state {
+            let len = self.weights.len();
+            budget::spend(prices::hashed(len as u64) / 2)?;
+            (*last, *place) = (state, *self.places.entry((state, need)).or_insert(len));
+            if *place == len {
+                self.held.grow(self.bytes_each)?;
+                self.weights.push(((state, need), N::zero()))?;
+            }
         }
-        let product = prices::long_product(self.width / 2).saturating_add(prices::ALLOCATION);
-        (
-            product,
-            inline.saturating_add(cost!(2, prices::big_bytes(self.width))),
-        )
+        Ok(&mut self.weights[*place].1)
     }
 }
