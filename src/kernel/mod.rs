@@ -26,7 +26,7 @@ mod wrapping;
 pub(crate) use batches::{Batches, worker_count};
 pub(crate) use convolve::{convolution_steps, convolve};
 pub(crate) use counting::{binomials, checked_binomial, multiset_count};
-pub(crate) use expectimax::{BestPlay, Endings, Estimates, Expectimax, LANES, Leaves};
+pub(crate) use expectimax::{BestPlay, Endings, Estimates, Expectimax, LANES, Leaves, ones};
 pub(crate) use multisets::Multisets;
 pub(crate) use natural::{Natural, with_natural};
 pub(crate) use power::{power, power_steps};

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::card::{Card, Column};
 use super::progress::Needs;
 use super::states::States;
+use crate::kernel::ones;
 
 /// Filling a box.
 #[derive(Clone, Copy, Default)]
@@ -224,13 +225,4 @@ impl<'a> Lister<'a> {
             }
         }
     }
-}
-
-/// The places of the bits that are set.
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -7,15 +7,13 @@
 //! more, and a maximum adds nothing. So an option that leads by more than twice the sum of these
 //! along the longest path is truly better.
 
-use super::{Expectimax, LANES, Roll, vectorized};
+use super::{Expectimax, LANES, PerLane, Roll, vectorized};
+use crate::kernel::ones;
 
 /// A choice whose options are too close to call.
 pub(super) const TIED: u32 = u32::MAX;
 
-/// One cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row([i32; LANES]);
+type Row = PerLane<i32>;
 
 const ABSENT: i32 = i32::MIN;
 
@@ -23,7 +21,7 @@ const ABSENT: i32 = i32::MIN;
 pub(crate) struct Estimates<'a> {
     pub(super) graph: &'a Expectimax,
     /// Not a number where a leaf is absent.
-    leaves: Vec<[f64; LANES]>,
+    leaves: Vec<PerLane<f64>>,
     rows: Vec<Row>,
     spare: [Row; 2],
     low_bits: u32,
@@ -39,9 +37,9 @@ impl<'a> Estimates<'a> {
             .fold(2, |most, node| most.max(node.end - node.start));
         Estimates {
             graph,
-            leaves: vec![[f64::NAN; LANES]; graph.leaves],
-            rows: vec![Row([ABSENT; LANES]); graph.nodes.len()],
-            spare: [Row([0; LANES]); 2],
+            leaves: vec![PerLane([f64::NAN; LANES]); graph.leaves],
+            rows: vec![PerLane([ABSENT; LANES]); graph.nodes.len()],
+            spare: [PerLane([0; LANES]); 2],
             low_bits: widest.next_power_of_two().ilog2(),
             tolerance: 2 * (graph.most_rolls().min(1 << 29) as i32 + 1),
         }
@@ -49,17 +47,17 @@ impl<'a> Estimates<'a> {
 
     /// Takes away every leaf. In a lane that is used, each choice must be given one back.
     pub(crate) fn clear(&mut self) {
-        self.leaves.fill([f64::NAN; LANES]);
+        self.leaves.fill(PerLane([f64::NAN; LANES]));
     }
 
     #[inline]
     pub(crate) fn set(&mut self, leaf: usize, lane: usize, value: f64) {
-        self.leaves[leaf][lane] = value;
+        self.leaves[leaf].0[lane] = value;
     }
 
     /// Sets each choice's pick to the place of the option that is surely best, or to [`TIED`]. No
     /// leaf may be off by more than `error`.
-    pub(super) fn pick(&mut self, error: f64, picks: &mut [[u32; LANES]]) {
+    pub(super) fn pick(&mut self, error: f64, picks: &mut [PerLane<u32>]) {
         vectorized(
             #[inline(always)]
             || {
@@ -82,18 +80,13 @@ impl<'a> Estimates<'a> {
                     }
                     let (best, second) = best_two(rows, children);
                     let [best, second] = stored(&mut self.spare, best, second);
-                    let (mut values, mut places) = ([0; LANES], [TIED; LANES]);
-                    for lane in 0..LANES {
+                    let low = !(-1 << low_bits);
+                    rows[index] = per_lane(|lane| best[lane] & !low);
+                    picks[index] = per_lane(|lane| {
                         let lead = (best[lane] >> low_bits).wrapping_sub(second[lane] >> low_bits);
-                        values[lane] = best[lane] >> low_bits << low_bits;
-                        let is_sure = (lead > tolerance) | (second[lane] < 0);
-                        places[lane] = if is_sure {
-                            (best[lane] ^ values[lane]) as u32
-                        } else {
-                            TIED
-                        };
-                    }
-                    (rows[index], picks[index]) = (Row(values), places);
+                        let is_tied = (lead <= tolerance) & (second[lane] >= 0);
+                        (best[lane] & low) as u32 | (TIED * u32::from(is_tied))
+                    });
                 }
             },
         );
@@ -104,17 +97,21 @@ impl<'a> Estimates<'a> {
     pub(super) fn contenders(&self, choice: usize, lane: usize, list: &mut Vec<(u32, u32)>) {
         let best = self.rows[choice].0[lane] >> self.low_bits;
         let floor = (best - self.tolerance).max(0) << self.low_bits;
-        for (place, &option) in (0..).zip(self.graph.children_of(self.graph.nodes[choice])) {
-            if self.rows[option as usize].0[lane] >= floor {
-                list.push((place, option));
-            }
+        let options = self.graph.children_of(self.graph.nodes[choice]);
+        // Which options contend is hard to predict, so they are marked without a branch.
+        for (first, options) in (0..).step_by(64).zip(options.chunks(64)) {
+            let contends = |&option: &u32| u64::from(self.rows[option as usize].0[lane] >= floor);
+            let marks = options
+                .iter()
+                .rfold(0, |marks, option| marks << 1 | contends(option));
+            list.extend(ones(marks).map(|place| (first + place as u32, options[place])));
         }
     }
 
     #[inline(always)]
     fn scale_leaves(&mut self, error: f64) {
         let (mut least, mut most) = ([f64::MAX; LANES], [f64::MIN; LANES]);
-        for leaf in &self.leaves {
+        for PerLane(leaf) in &self.leaves {
             for lane in 0..LANES {
                 least[lane] = leaf[lane].min(least[lane]);
                 most[lane] = leaf[lane].max(most[lane]);
@@ -125,7 +122,7 @@ impl<'a> Estimates<'a> {
         for lane in 0..LANES {
             scales[lane] = (top / (most[lane] - least[lane]).max(1.0)).min(0.25 / error);
         }
-        for (leaf, row) in self.leaves.iter().zip(&mut self.rows) {
+        for (PerLane(leaf), row) in self.leaves.iter().zip(&mut self.rows) {
             for lane in 0..LANES {
                 let scaled = rounded((leaf[lane] - least[lane]) * scales[lane]) << self.low_bits;
                 row.0[lane] = if leaf[lane].is_nan() { ABSENT } else { scaled };
@@ -139,6 +136,15 @@ impl<'a> Estimates<'a> {
 #[inline(always)]
 fn rounded(value: f64) -> i32 {
     (value + (3u64 << 51) as f64).to_bits() as i32
+}
+
+#[inline(always)]
+fn per_lane<V: Copy + Default>(value: impl Fn(usize) -> V) -> PerLane<V> {
+    let mut all = [V::default(); LANES];
+    for (lane, own) in all.iter_mut().enumerate() {
+        *own = value(lane);
+    }
+    PerLane(all)
 }
 
 /// Passes rows through memory, which makes the compiler keep them in whole vectors in the loop
@@ -167,7 +173,6 @@ fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
 
 #[inline(always)]
 fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32, spare: &mut [Row; 2]) -> Row {
-    let mut means = [0.0; LANES];
     if die.is_fair {
         // The low bits leave room for the sum.
         let mut sums = [0i32; LANES];
@@ -178,20 +183,15 @@ fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32, spare: &mut [Row
             }
         }
         let [sums, _] = stored(spare, sums, sums);
+        let chance = die.chances[0];
+        return per_lane(|lane| rounded(f64::from(sums[lane]) * chance) << low_bits);
+    }
+    let mut means = [0.0; LANES];
+    for (&face, chance) in faces.iter().zip(&die.chances) {
+        let row = &rows[face as usize].0;
         for lane in 0..LANES {
-            means[lane] = f64::from(sums[lane]) * die.chances[0];
-        }
-    } else {
-        for (&face, chance) in faces.iter().zip(&die.chances) {
-            let row = &rows[face as usize].0;
-            for lane in 0..LANES {
-                means[lane] += f64::from(row[lane] >> low_bits) * chance;
-            }
+            means[lane] += f64::from(row[lane] >> low_bits) * chance;
         }
     }
-    let mut row = Row([0; LANES]);
-    for (own, mean) in row.0.iter_mut().zip(means) {
-        *own = rounded(mean) << low_bits;
-    }
-    row
+    per_lane(|lane| rounded(means[lane]) << low_bits)
 }

@@ -4,7 +4,7 @@ use std::array;
 
 use super::estimate::TIED;
 use super::ties::Picks;
-use super::{Estimates, Expectimax, LANES, Leaves, vectorized};
+use super::{Estimates, Expectimax, LANES, Leaves, PerLane, vectorized};
 use crate::kernel::{Natural, with_natural};
 use crate::num::{Weight, limbs, width_of};
 
@@ -42,7 +42,7 @@ trait Flow {
 
 struct FlowOf<N> {
     /// For each node, the weight that has reached it. All are zero between runs.
-    reached: Vec<[N; LANES]>,
+    reached: Vec<PerLane<N>>,
     /// The weight with which the root reaches the nodes of the first choices, in any lane.
     opening: Vec<(usize, N)>,
     /// For each node.
@@ -92,7 +92,7 @@ impl<N: Natural> FlowOf<N> {
             }
         }
         FlowOf {
-            reached: vec![zeros(); opening.len()],
+            reached: vec![PerLane(zeros()); opening.len()],
             opening: opening
                 .into_iter()
                 .enumerate()
@@ -108,20 +108,20 @@ impl<N: Natural> FlowOf<N> {
     fn descend(&mut self, picks: &mut Picks, estimates: &Estimates<'_>, leaves: Leaves<'_>) {
         let (graph, reached) = (estimates.graph, &mut self.reached[..]);
         for index in (graph.leaves..reached.len()).rev() {
-            if are_zero(&reached[index]) {
+            if are_zero(&reached[index].0) {
                 continue;
             }
-            let own = std::mem::replace(&mut reached[index], zeros());
+            let own = std::mem::replace(&mut reached[index].0, zeros());
             let node = graph.nodes[index];
             let Some(die) = node.die else {
-                let (options, places) = (graph.children_of(node), picks.picks[index]);
+                let (options, places) = (graph.children_of(node), picks.picks[index].0);
                 // Neighbouring lanes often agree.
                 if places
                     .iter()
                     .fold(places[0] != TIED, |all, &place| all & (place == places[0]))
                 {
                     let pick = options[places[0] as usize] as usize;
-                    add_multiple(&mut reached[pick], &own, &self.factors[pick]);
+                    add_multiple(&mut reached[pick].0, &own, &self.factors[pick]);
                     continue;
                 }
                 for (lane, weight) in own.iter().enumerate() {
@@ -131,7 +131,7 @@ impl<N: Natural> FlowOf<N> {
                         place => place,
                     };
                     let pick = options[place as usize] as usize;
-                    reached[pick][lane].add_product(weight, &self.factors[pick]);
+                    reached[pick].0[lane].add_product(weight, &self.factors[pick]);
                 }
                 continue;
             };
@@ -140,7 +140,7 @@ impl<N: Natural> FlowOf<N> {
                 .iter()
                 .zip(&self.weights[die as usize])
             {
-                add_multiple(&mut reached[child as usize], &own, face);
+                add_multiple(&mut reached[child as usize].0, &own, face);
             }
         }
     }
@@ -156,7 +156,7 @@ impl<N: Natural> Flow for FlowOf<N> {
     ) -> Endings {
         let graph = estimates.graph;
         for (node, weight) in &self.opening {
-            self.reached[*node][..lanes].fill(weight.clone());
+            self.reached[*node].0[..lanes].fill(weight.clone());
         }
         vectorized(
             #[inline(always)]
@@ -165,7 +165,7 @@ impl<N: Natural> Flow for FlowOf<N> {
         let (most, width) = (graph.leaves * lanes, width_of(&graph.total));
         let (mut places, mut limbs) = (vec![(0, 0); most], vec![0; most * width]);
         let mut len = 0;
-        for (leaf, weights) in (0..).zip(&mut self.reached[..graph.leaves]) {
+        for (leaf, PerLane(weights)) in (0..).zip(&mut self.reached[..graph.leaves]) {
             if are_zero(weights) {
                 continue;
             }

@@ -21,6 +21,11 @@ pub(crate) use flow::{BestPlay, Endings};
 /// The sets of values that are solved together.
 pub(crate) const LANES: usize = 16;
 
+/// A value for each lane, starting on a cache line so that no vector straddles two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct PerLane<V>([V; LANES]);
+
 /// The graph. Its leaves are numbered first, every node comes after its children, and the last
 /// is the root.
 ///
@@ -193,4 +198,14 @@ fn vectorized<R>(work: impl FnOnce() -> R) -> R {
         }
     }
     work()
+}
+
+/// The places of the bits that are set.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -1,7 +1,7 @@
 //! Settling near ties, by the exact values of just the nodes that they depend on.
 
 use super::estimate::TIED;
-use super::{Estimates, Expectimax, LANES, Leaves, Roll};
+use super::{Estimates, Expectimax, LANES, Leaves, PerLane, Roll};
 use crate::limits::{cost, prices};
 use crate::num::limbs;
 
@@ -10,9 +10,9 @@ const UNKNOWN: u32 = u32::MAX;
 /// The pick of every choice, and the exact values that have been needed so far.
 pub(super) struct Picks {
     /// The place of the best option.
-    pub(super) picks: Vec<[u32; LANES]>,
-    /// By lane and then by node: the numbers of its value and of that times its factor.
-    known: Vec<[u32; 2]>,
+    pub(super) picks: Vec<PerLane<u32>>,
+    /// By node and then by lane: the numbers of its value and of that times its factor.
+    known: Vec<[[u32; 2]; LANES]>,
     touched: Vec<usize>,
     numbers: Vec<u64>,
     count: u32,
@@ -26,8 +26,8 @@ pub(super) struct Picks {
 impl Picks {
     pub(super) fn new(nodes: usize) -> Picks {
         Picks {
-            picks: vec![[TIED; LANES]; nodes],
-            known: vec![[UNKNOWN; 2]; nodes * LANES],
+            picks: vec![PerLane([TIED; LANES]); nodes],
+            known: vec![[[UNKNOWN; 2]; LANES]; nodes],
             touched: Vec::new(),
             numbers: Vec::new(),
             count: 0,
@@ -39,8 +39,8 @@ impl Picks {
 
     /// Starts on new leaves, with the picks that their estimates prove.
     pub(super) fn guess(&mut self, estimates: &mut Estimates<'_>, error: f64) {
-        for place in self.touched.drain(..) {
-            self.known[place] = [UNKNOWN; 2];
+        for node in self.touched.drain(..) {
+            self.known[node] = [[UNKNOWN; 2]; LANES];
         }
         self.numbers.clear();
         (self.count, self.operations) = (0, 0);
@@ -61,15 +61,14 @@ impl Picks {
         leaves: Leaves<'_>,
     ) -> u32 {
         let graph = estimates.graph;
-        let offset = lane * graph.nodes.len();
         self.waiting.push(choice as u32);
         while let Some(&top) = self.waiting.last() {
             let (index, height) = (top as usize, self.waiting.len());
-            if self.known[offset + index][0] != UNKNOWN {
+            if self.known[index][lane][0] != UNKNOWN {
                 self.waiting.pop();
                 continue;
             }
-            let (node, pick) = (graph.nodes[index], self.picks[index][lane]);
+            let (node, pick) = (graph.nodes[index], self.picks[index].0[lane]);
             let children = (0..).zip(graph.children_of(node).iter().copied());
             self.needed.clear();
             match node.die {
@@ -80,7 +79,7 @@ impl Picks {
                 None => estimates.contenders(index, lane, &mut self.needed),
             }
             for &(_, child) in &self.needed {
-                if self.known[offset + child as usize][0] == UNKNOWN {
+                if self.known[child as usize][lane][0] == UNKNOWN {
                     self.waiting.push(child);
                 }
             }
@@ -89,36 +88,36 @@ impl Picks {
             }
             let value = match node.die {
                 _ if index < graph.leaves => self.leaf(index, lane, leaves),
-                Some(die) => self.sum(&graph.dice[die as usize], offset, leaves.width),
+                Some(die) => self.sum(&graph.dice[die as usize], lane, leaves.width),
                 None => {
-                    let (pick, value) = self.best(graph, offset, leaves.width);
-                    self.picks[index][lane] = pick;
+                    let (pick, value) = self.best(graph, lane, leaves.width);
+                    self.picks[index].0[lane] = pick;
                     value
                 }
             };
-            self.known[offset + index][0] = value;
-            self.touched.push(offset + index);
+            self.known[index][lane][0] = value;
+            self.touched.push(index);
             self.waiting.pop();
         }
-        self.picks[choice][lane]
+        self.picks[choice].0[lane]
     }
 
     /// The weighted sum of the needed nodes, which are the faces of `die`.
-    fn sum(&mut self, die: &Roll, offset: usize, width: usize) -> u32 {
+    fn sum(&mut self, die: &Roll, lane: usize, width: usize) -> u32 {
         let sum = self.push_zero(width);
         for face in 0..self.needed.len() {
-            let value = self.known[offset + self.needed[face].1 as usize][0];
+            let value = self.known[self.needed[face].1 as usize][lane][0];
             self.add_product(value, die.weights.row(face), width);
         }
         sum
     }
 
     /// The place of the first of the best of the needed options, and its value as an option.
-    fn best(&mut self, graph: &Expectimax, offset: usize, width: usize) -> (u32, u32) {
+    fn best(&mut self, graph: &Expectimax, lane: usize, width: usize) -> (u32, u32) {
         let mut best = (TIED, UNKNOWN);
         for index in 0..self.needed.len() {
             let (place, option) = self.needed[index];
-            let [value, mut scaled] = self.known[offset + option as usize];
+            let [value, mut scaled] = self.known[option as usize][lane];
             if scaled == UNKNOWN {
                 scaled = match graph.nodes[option as usize].factor {
                     0 => value,
@@ -128,7 +127,7 @@ impl Picks {
                         product
                     }
                 };
-                self.known[offset + option as usize][1] = scaled;
+                self.known[option as usize][lane][1] = scaled;
             }
             self.operations += 1;
             let digits = |number: u32| {
