@@ -60,8 +60,8 @@ impl Design {
 ///
 /// Where the bounds are weak it falls back on a table of O(n v s) steps, for n faces whose sum is
 /// s above the least, or on the part of that table that they allow. Limiting both the repeats and
-/// the sum is hardest, and takes a table of the dice that are close to the bound. [`Objective`]
-/// gives the cost of the opponents.
+/// the sum is hardest, and takes a table of the dice that are close to the bound. With hundreds
+/// of faces that may be refused. [`Objective`] gives the cost of the opponents.
 pub fn optimize_faces(constraints: &Constraints, objective: &Objective) -> Result<Design> {
     let OptimalDice { best, .. } = optimal_dice(constraints, objective)?;
     Ok(best)

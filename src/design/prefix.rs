@@ -6,7 +6,7 @@ use crate::{Die, Result};
 
 /// A face, with the state of its die once it is placed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Step {
+pub(super) struct PlacedFace {
     pub(super) face: i64,
     /// How many fixed faces and blanks are placed.
     pub(super) fixed: usize,
@@ -25,7 +25,7 @@ pub(super) struct Step {
 #[derive(Clone)]
 pub(super) struct PartialDie {
     pub(super) blanks: Blanks,
-    pub(super) steps: List<Step>,
+    pub(super) steps: List<PlacedFace>,
 }
 
 impl PartialDie {
@@ -34,7 +34,7 @@ impl PartialDie {
         Ok(PartialDie { blanks, steps })
     }
 
-    pub(super) fn last(&self) -> Step {
+    pub(super) fn last(&self) -> PlacedFace {
         self.steps.last().copied().unwrap_or_default()
     }
 
@@ -55,7 +55,7 @@ impl PartialDie {
     }
 
     /// The lowest next face that is at least `from`, which is no lower than the last face.
-    pub(super) fn next_from(&self, from: i64) -> Option<Step> {
+    pub(super) fn next_from(&self, from: i64) -> Option<PlacedFace> {
         let last = self.last();
         let blank = match last.filled < self.blanks.faces {
             true => Some(self.blank_from(last, from)?),
@@ -65,7 +65,7 @@ impl PartialDie {
             Some(face) if face < from => None,
             Some(face) if blank.is_none_or(|blank| face <= blank.face) => {
                 let fixed = last.fixed + 1;
-                Some(Step {
+                Some(PlacedFace {
                     face,
                     fixed,
                     ..last
@@ -75,7 +75,7 @@ impl PartialDie {
         }
     }
 
-    fn blank_from(&self, last: Step, from: i64) -> Option<Step> {
+    fn blank_from(&self, last: PlacedFace, from: i64) -> Option<PlacedFace> {
         let (blanks, left) = (&self.blanks, self.blanks.faces - last.filled);
         let others = if left > 1 {
             blanks.sums(0, left - 1)?.1
@@ -100,7 +100,7 @@ impl PartialDie {
             count => blanks.sums(index + 1, count)?.0,
         };
         let least = part.sums(inside).0 + beyond - times(earlier, value);
-        (last.sum + least <= blanks.most_sum).then(|| Step {
+        (last.sum + least <= blanks.most_sum).then(|| PlacedFace {
             face: blanks.face(value),
             fixed: last.fixed,
             filled: last.filled + 1,
@@ -133,9 +133,9 @@ pub(super) trait SetSearch {
 pub(super) struct PartialSet {
     pub(super) dice: Vec<PartialDie>,
     /// The lowest face that each die may still get. `None` once the die is complete.
-    next: Vec<Option<Step>>,
+    next: Vec<Option<PlacedFace>>,
     /// Each move's die, its next face before the move, and whether that face was placed.
-    trail: List<(usize, Step, bool)>,
+    trail: List<(usize, PlacedFace, bool)>,
 }
 
 impl PartialSet {

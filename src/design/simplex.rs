@@ -30,7 +30,7 @@ pub(super) struct Simplex {
     variables: Vec<Variable>,
     basic: Vec<usize>,
     nonbasic: Vec<usize>,
-    /// LinearForm after row.
+    /// Row after row.
     entries: Vec<f64>,
     costs: Vec<f64>,
     held: Held,

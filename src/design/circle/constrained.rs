@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::listed::{self, Listed};
-use super::sweep::Sweep;
+use super::sweep::ValueSweep;
 use super::{Found, runs};
 use crate::Result;
 use crate::design::allowed::Enumeration;
@@ -28,14 +28,18 @@ pub(super) fn strongest(
     let search = |blanks: Blanks, least| {
         let listing =
             |most_listed| strongest_within(dice, blanks.clone(), (least, most), most_listed);
-        // The sweep's bounds know nothing of sums.
-        let trial = blanks
-            .has_free_sum()
-            .then(|| budget::attempt(budget::steps_left() / 16, || listing(FEW_DICE)));
-        trial
-            .transpose()?
-            .flatten()
-            .map_or_else(|| listing(MOST_LISTED), Ok)
+        // The sweep's bounds know nothing of sums. With a free one, either way may be far quicker.
+        if !blanks.has_free_sum() {
+            return listing(MOST_LISTED);
+        }
+        for (most_listed, parts) in [(FEW_DICE, 16), (MOST_LISTED, 2)] {
+            if let Some(found) =
+                budget::attempt(budget::steps_left() / parts, || listing(most_listed))?
+            {
+                return Ok(found);
+            }
+        }
+        listing(FEW_DICE)
     };
     if !has_equal_sums {
         return search(blanks, 0);
@@ -74,7 +78,7 @@ pub(super) fn strongest_within(
         };
         return Ok(Some(wins).zip(listed.links(wins)?.first_circle(dice)?));
     }
-    let mut sweep = Sweep::new(blanks, dice);
+    let mut sweep = ValueSweep::new(blanks, dice);
     let exists = |wins| Ok(sweep.first_circle(wins)?.is_some());
     let Some(wins) = most_wins(least, most, exists)? else {
         return Ok(None);

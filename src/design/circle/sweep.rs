@@ -8,7 +8,7 @@ use std::iter::repeat_n;
 
 use super::runs::{Failures, Undealt};
 use crate::design::blanks::Blanks;
-use crate::design::prefix::{PartialSet, SetMove, SetSearch, Step};
+use crate::design::prefix::{PartialSet, PlacedFace, SetMove, SetSearch};
 use crate::limits::{List, budget, cost, prices};
 use crate::{Die, Result};
 
@@ -22,7 +22,7 @@ struct SweepState {
     means: Vec<u64>,
 }
 
-pub(super) struct Sweep {
+pub(super) struct ValueSweep {
     blanks: Blanks,
     has_free_sum: bool,
     /// Below zero once a die has lost too often.
@@ -33,9 +33,9 @@ pub(super) struct Sweep {
     failures: Failures,
 }
 
-impl Sweep {
-    pub(super) fn new(blanks: Blanks, dice: usize) -> Sweep {
-        Sweep {
+impl ValueSweep {
+    pub(super) fn new(blanks: Blanks, dice: usize) -> ValueSweep {
+        ValueSweep {
             has_free_sum: blanks.has_free_sum(),
             blanks,
             allowances: vec![0; dice],
@@ -70,7 +70,7 @@ impl Sweep {
     fn state(&self, set: &PartialSet, faces_left: u64) -> SweepState {
         let (mut needs, mut means) = (Vec::new(), Vec::new());
         for (place, (die, &allowance)) in set.dice.iter().zip(&self.allowances).enumerate() {
-            let Step { fixed, sum, .. } = die.last();
+            let PlacedFace { fixed, sum, .. } = die.last();
             let sum = if self.has_free_sum { 0 } else { sum };
             needs.extend([
                 die.faces_left(),
@@ -92,7 +92,7 @@ impl Sweep {
     }
 }
 
-impl SetSearch for Sweep {
+impl SetSearch for ValueSweep {
     fn choose(&mut self, set: &PartialSet) -> Result<SetMove> {
         let dice = set.dice.len();
         budget::spend(cost!(dice, prices::ITEM))?;

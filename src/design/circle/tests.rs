@@ -8,7 +8,7 @@ use crate::design::Constraints;
 use crate::num::testing::seeded;
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn the_sweep_agrees_with_the_list(

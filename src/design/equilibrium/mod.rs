@@ -49,7 +49,8 @@ use crate::{Die, Distribution, Result};
 /// # Cost
 ///
 /// The dice are never listed. With v values that matter, it usually takes a few times v calls of
-/// the designer, and O(v⁴) steps for the games among their answers.
+/// the designer, and O(v⁴) steps for the games among their answers. The default limits cover
+/// about 60 values.
 pub fn equilibrium(constraints: &Constraints) -> Result<Distribution<Die>> {
     budget::question(constraints.limits, || {
         let mut game = MatrixGame::new(constraints)?;

@@ -29,7 +29,7 @@ pub(super) mod worst;
 use self::knapsack::Knapsack;
 use self::listing::Listing;
 use self::search::Search;
-use self::table::Table;
+use self::table::ScoreTable;
 use super::blanks::Blanks;
 use super::scores::Scores;
 use crate::kernel::{Natural, with_natural};
@@ -40,7 +40,7 @@ use crate::{Die, Result};
 const MOST_SINGLE_VALUES: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Method {
+enum Approach {
     DepthFirst,
     Table,
     Deviations,
@@ -71,19 +71,19 @@ pub(super) fn solve(blanks: Blanks, scores: &Scores) -> Result<Option<Optimum>> 
 }
 
 fn solve_in<N: Natural>(problem: &Knapsack) -> Result<Option<Optimum>> {
-    let (steps, bytes) = Table::<N>::cost(problem);
+    let (steps, bytes) = ScoreTable::<N>::cost(problem);
     let trial_steps = steps / 4;
     let table_fits = budget::check_steps(steps.saturating_add(trial_steps));
     let by = |method| solve_by::<N>(method, problem);
     if table_fits.and(budget::check_memory(bytes)).is_ok() {
-        let trial = budget::attempt(trial_steps, || by(Method::DepthFirst))?;
-        return trial.map_or_else(|| by(Method::Table), Ok);
+        let trial = budget::attempt(trial_steps, || by(Approach::DepthFirst))?;
+        return trial.map_or_else(|| by(Approach::Table), Ok);
     }
     // Each method in turn may take a fraction of the steps that are left.
     let trials = [
-        (Method::DepthFirst, 32),
-        (Method::Deviations, 2),
-        (Method::DepthFirst, 2),
+        (Approach::DepthFirst, 32),
+        (Approach::Deviations, 3),
+        (Approach::DepthFirst, 2),
     ];
     let has_core = problem.limits_repeats()
         && problem.bits() <= deviations::MOST_BITS
@@ -93,21 +93,21 @@ fn solve_in<N: Natural>(problem: &Knapsack) -> Result<Option<Optimum>> {
             return Ok(solution);
         }
     }
-    by(Method::Layers)
+    by(Approach::Layers)
 }
 
-fn solve_by<N: Natural>(method: Method, problem: &Knapsack) -> Result<Option<Optimum>> {
-    let (mut problem, by_table) = (problem.clone(), method == Method::Table);
+fn solve_by<N: Natural>(method: Approach, problem: &Knapsack) -> Result<Option<Optimum>> {
+    let (mut problem, by_table) = (problem.clone(), method == Approach::Table);
     if by_table
-        || method == Method::Deviations
-        || (method == Method::Layers && problem.value_count() <= MOST_SINGLE_VALUES)
+        || method == Approach::Deviations
+        || (method == Approach::Layers && problem.value_count() <= MOST_SINGLE_VALUES)
     {
         problem.split_into_single_values();
     }
     let mut search = Search::<N>::new(problem, by_table)?;
     let best = match method {
-        Method::Layers => search.best_breadth_first()?,
-        Method::Deviations => search.best_by_deviations()?,
+        Approach::Layers => search.best_breadth_first()?,
+        Approach::Deviations => search.best_by_deviations()?,
         _ => search.best_depth_first()?,
     };
     let Some(best) = best else { return Ok(None) };

@@ -9,7 +9,7 @@ use super::knapsack::{Goal, Knapsack, natural, signed};
 use super::lagrangian::Lagrangian;
 use super::layers::Layers;
 use super::listing::Oracle;
-use super::table::Table;
+use super::table::ScoreTable;
 use crate::Result;
 use crate::design::blanks::Blanks;
 use crate::design::threshold::{descend, highest_reached, least_ruled_out};
@@ -19,7 +19,7 @@ use crate::limits::{Held, budget, cost, prices};
 #[derive(Clone)]
 enum Bounds<N> {
     Relaxed(Hulls<N>, Lagrangian<N>),
-    Table(Table<N>),
+    Table(ScoreTable<N>),
 }
 
 /// The first span, the number of faces, and their least and most sum.
@@ -55,14 +55,14 @@ impl<N: Natural> Search<N> {
     pub(super) fn new(problem: Knapsack, by_table: bool) -> Result<Self> {
         let ((steps, bytes), spans) = (problem.number_cost(), problem.spans.len() as u64);
         let cost = match by_table {
-            true => Table::<N>::cost(&problem),
+            true => ScoreTable::<N>::cost(&problem),
             false => (cost!(spans, 16 * steps + 50), cost!(spans, 6 * bytes + 200)),
         };
         budget::spend(cost.0)?;
         let _held = Held::new(cost.1)?;
         let scores: Vec<_> = problem.scores.iter().map(N::from_big).collect();
         let bounds = if by_table {
-            Bounds::Table(Table::new(&problem, &scores))
+            Bounds::Table(ScoreTable::new(&problem, &scores))
         } else {
             let lagrangian = Lagrangian::new(&problem, &scores)?;
             Bounds::Relaxed(Hulls::new(&problem.spans, &scores), lagrangian)

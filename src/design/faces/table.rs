@@ -9,14 +9,14 @@ use crate::kernel::Natural;
 use crate::limits::{cost, total_cost};
 
 #[derive(Clone)]
-pub(super) struct Table<N> {
+pub(super) struct ScoreTable<N> {
     /// At `faces * columns + most_sum`, one more than the best score, or 0 if there is no way.
     /// The least sum is always as far below the most as it is for the whole die.
     layers: Vec<Vec<N>>,
     columns: usize,
 }
 
-impl<N: Natural> Table<N> {
+impl<N: Natural> ScoreTable<N> {
     /// The predicted steps and bytes.
     pub(super) fn cost(problem: &Knapsack) -> (u64, u64) {
         let ((steps, bytes), values) = (problem.number_cost(), problem.value_count());
@@ -61,7 +61,7 @@ impl<N: Natural> Table<N> {
         if !limits_repeats {
             layers.push(table);
         }
-        Table { layers, columns }
+        ScoreTable { layers, columns }
     }
 
     /// Whether the table lets faces from span `first` on meet the goal.

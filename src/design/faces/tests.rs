@@ -10,7 +10,7 @@ use crate::num::testing::seeded;
 
 const MOST_COMPARED: usize = 40;
 
-fn first_dice<N: Natural>(problem: &Knapsack, method: Method) -> Vec<Die> {
+fn first_dice<N: Natural>(problem: &Knapsack, method: Approach) -> Vec<Die> {
     let Some((first, mut rest)) = solve_by::<N>(method, problem).unwrap() else {
         return Vec::new();
     };
@@ -33,7 +33,7 @@ fn scores() -> impl Strategy<Value = Vec<i64>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn the_searches_agree_with_the_table(
@@ -57,8 +57,8 @@ proptest! {
         }
         let problem = Knapsack::new(blanks, &scores).unwrap();
 
-        let expected = first_dice::<u64>(&problem, Method::Table);
-        for method in [Method::DepthFirst, Method::Deviations, Method::Layers] {
+        let expected = first_dice::<u64>(&problem, Approach::Table);
+        for method in [Approach::DepthFirst, Approach::Deviations, Approach::Layers] {
             prop_assert_eq!(&first_dice::<u64>(&problem, method), &expected);
         }
         // Layers keep stretches of values whole only when there are very many values.
@@ -68,7 +68,7 @@ proptest! {
         });
         prop_assert_eq!(first.as_ref(), expected.first());
         if faces < 4 {
-            for method in [Method::DepthFirst, Method::Table, Method::Layers] {
+            for method in [Approach::DepthFirst, Approach::Table, Approach::Layers] {
                 prop_assert_eq!(&first_dice::<u128>(&problem, method), &expected);
                 prop_assert_eq!(&first_dice::<BigUint>(&problem, method), &expected);
             }

@@ -1,6 +1,6 @@
 //! The search for the faces whose lowest of several scores is highest.
 //!
-//! A goal asks for a score against each opponent, which makes it an integer [`IntegerProgram`] with few
+//! A goal asks for a score against each opponent, which makes it an [`IntegerProgram`] with few
 //! rows. Long numbers enter its rows rounded in the die's favour, and whatever it finds is checked
 //! against the exact ones.
 

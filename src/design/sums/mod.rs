@@ -107,7 +107,7 @@ impl SumSearch {
     ///
     /// # Cost
     ///
-    /// OpenSpan and bound, which can take time exponential in the number of faces. It is quickest
+    /// Branch and bound, which can take time exponential in the number of faces. It is quickest
     /// when some set comes close, and when the values reach little below what the target needs.
     pub fn closest_to(&self, target: impl Into<Distribution>) -> Result<Closest> {
         budget::question(self.limits, || {
