@@ -78,12 +78,12 @@ impl CircleSearch {
     /// ```
     /// use dice::design::{CircleSearch, Constraints};
     ///
-    /// // The rows of the magic square.
+    /// // No die repeats a number, and each adds up to 12.
     /// let distinct = Constraints::new(3, 1..=9).max_repeats(1);
     /// let circle = CircleSearch::with_equal_sums(3, distinct).strongest()?;
     /// assert_eq!(circle.value().to_string(), "5/9");
     /// let faces: Vec<_> = circle.dice().iter().map(|die| die.to_string()).collect();
-    /// assert_eq!(faces, ["1 6 8", "3 5 7", "2 4 9"]);
+    /// assert_eq!(faces, ["1 5 6", "3 4 5", "2 3 7"]);
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn with_equal_sums(dice: u32, constraints: Constraints) -> Self {
