@@ -98,6 +98,13 @@ impl Progress {
             by_set.push(needs)?;
         }
         by_set.reverse();
+        for set in (1..sets).filter(|_| settled_early) {
+            let (fewer, own) = by_set.split_at_mut(set);
+            own[0].merge(
+                scores(set.trailing_zeros() as usize),
+                &fewer[set & (set - 1)],
+            );
+        }
         Ok(Progress {
             bonus: bonus.clone(),
             bits: open.iter().map(bit).collect(),
@@ -129,6 +136,22 @@ impl Needs {
         self.in_doubt.len() + usize::from(self.may_be_settled)
     }
 
+    /// Keeps only the greatest of needs that no total of the open boxes tells apart: 13 is as far
+    /// as 18 if only sixes are open. Filling one of them with one of `scores` leads to `after`.
+    fn merge(&mut self, scores: &[i64], after: &Needs) {
+        let fates = |need: i128| {
+            let needs = scores.iter().map(move |&score| need - i128::from(score));
+            needs.map(|need| (after.state(need), after.is_met(need)))
+        };
+        let mut kept = 0;
+        for index in 0..self.in_doubt.len() {
+            let (need, next) = (self.in_doubt[index], self.need(index + 1));
+            self.in_doubt[kept] = need;
+            kept += usize::from(next.is_none_or(|next| !fates(need).eq(fates(next))));
+        }
+        self.in_doubt.truncate(kept);
+    }
+
     /// The need in a state, unless the bonus is settled.
     pub(super) fn need(&self, state: usize) -> Option<i128> {
         self.in_doubt.get(state).copied()
@@ -141,14 +164,11 @@ impl Needs {
     /// The state of a need that can arise.
     #[inline]
     pub(super) fn state(&self, need: i128) -> usize {
-        let (Some(&first), Some(&last)) = (self.in_doubt.first(), self.in_doubt.last()) else {
+        let Some(&first) = self.in_doubt.first().filter(|_| !self.is_met(need)) else {
             return self.settled();
         };
-        if need < first || need > last {
-            return self.settled();
-        }
         // Most needs are consecutive.
-        let guess = (need - first) as usize;
+        let guess = need.wrapping_sub(first) as usize;
         match self.need(guess) == Some(need) {
             true => guess,
             false => self.in_doubt.partition_point(|&other| other < need),

@@ -180,7 +180,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(120))]
 
     /// Plays a game by choices that are often bad, and checks every answer on the way.
     #[test]

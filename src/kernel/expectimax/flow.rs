@@ -106,42 +106,33 @@ impl<N: Natural> FlowOf<N> {
     /// Passes on the weight of every node but the leaves.
     #[inline(always)]
     fn descend(&mut self, picks: &mut Picks, estimates: &Estimates<'_>, leaves: Leaves<'_>) {
-        let (graph, reached) = (estimates.graph, &mut self.reached[..]);
-        for index in (graph.leaves..reached.len()).rev() {
-            if are_zero(&reached[index].0) {
+        let graph = estimates.graph;
+        for index in (graph.leaves..self.reached.len()).rev() {
+            let (earlier, later) = self.reached.split_at_mut(index);
+            let (node, own) = (graph.nodes[index], &mut later[0].0);
+            if are_zero(own) {
                 continue;
             }
-            let own = std::mem::replace(&mut reached[index].0, zeros());
-            let node = graph.nodes[index];
-            let Some(die) = node.die else {
-                let (options, places) = (graph.children_of(node), picks.picks[index].0);
-                // Neighbouring lanes often agree.
-                if places
-                    .iter()
-                    .fold(places[0] != TIED, |all, &place| all & (place == places[0]))
-                {
-                    let pick = options[places[0] as usize] as usize;
-                    add_multiple(&mut reached[pick].0, &own, &self.factors[pick]);
-                    continue;
+            let children = graph.children_of(node);
+            if let Some(die) = node.die {
+                for (&child, face) in children.iter().zip(&self.weights[die as usize]) {
+                    add_multiple(&mut earlier[child as usize].0, own, face);
                 }
+            } else if let Some(place) = picks.agreed(index) {
+                let pick = children[place as usize] as usize;
+                add_multiple(&mut earlier[pick].0, own, &self.factors[pick]);
+            } else {
                 for (lane, weight) in own.iter().enumerate() {
-                    let place = match places[lane] {
+                    let place = match picks.picks[index].0[lane] {
                         TIED if weight.is_zero() => continue,
                         TIED => picks.settle(index, lane, estimates, leaves),
                         place => place,
                     };
-                    let pick = options[place as usize] as usize;
-                    reached[pick].0[lane].add_product(weight, &self.factors[pick]);
+                    let pick = children[place as usize] as usize;
+                    earlier[pick].0[lane].add_product(weight, &self.factors[pick]);
                 }
-                continue;
-            };
-            for (&child, face) in graph
-                .children_of(node)
-                .iter()
-                .zip(&self.weights[die as usize])
-            {
-                add_multiple(&mut reached[child as usize].0, &own, face);
             }
+            *own = zeros();
         }
     }
 }
@@ -223,20 +214,34 @@ impl Endings {
     pub(crate) fn values(&self, leaves: Leaves<'_>) -> Numbers {
         let (width, count_width) = (leaves.width, self.weights.width + 2);
         let (mut sums, mut counts) = (vec![0; LANES * width], vec![0; LANES * count_width]);
+        let mut add = |lane: usize, rest: Weight<'_>, weight: &[u64]| match *weight {
+            [word] => limbs::add_multiple(&mut sums[lane * width..][..width], rest.limbs(), word),
+            _ => limbs::add_product(&mut sums[lane * width..][..width], rest.limbs(), weight),
+        };
+        // Neighbouring leaves often share their rest, so short weights are added up first.
+        let mut waiting = [(Weight::ZERO, 0u64); LANES];
         for (leaf, lane, weight) in self.iter() {
             let (rest, count) = (leaves.parts)(leaf, lane);
             let count = [count as u64, (count >> 64) as u64];
-            let (sum, counted) = (
-                &mut sums[lane * width..][..width],
-                &mut counts[lane * count_width..][..count_width],
-            );
-            if let [word] = *weight.limbs() {
-                limbs::add_multiple(sum, rest.limbs(), word);
-                limbs::add_multiple(counted, &count, word);
-            } else {
-                limbs::add_product(sum, rest.limbs(), weight.limbs());
+            let counted = &mut counts[lane * count_width..][..count_width];
+            let [word] = *weight.limbs() else {
+                add(lane, rest, weight.limbs());
                 limbs::add_product(counted, &count, weight.limbs());
+                continue;
+            };
+            limbs::add_multiple(&mut counted[..3], &count, word);
+            let (shared, sum) = &mut waiting[lane];
+            if !std::ptr::eq(shared.limbs(), rest.limbs()) {
+                add(
+                    lane,
+                    std::mem::replace(shared, rest),
+                    &[std::mem::take(sum)],
+                );
             }
+            *sum += word;
+        }
+        for (lane, (rest, sum)) in waiting.into_iter().enumerate() {
+            add(lane, rest, &[sum]);
         }
         for (sum, count) in sums.chunks_mut(width).zip(counts.chunks(count_width)) {
             limbs::add_product(sum, count, leaves.unit.limbs());

@@ -47,6 +47,13 @@ impl Picks {
         estimates.pick(error, &mut self.picks);
     }
 
+    /// The pick of a choice, if it is the same in every lane, as it often is.
+    #[inline(always)]
+    pub(super) fn agreed(&self, choice: usize) -> Option<u32> {
+        let places = &self.picks[choice].0;
+        (places[0] != TIED && places[1..] == places[..LANES - 1]).then_some(places[0])
+    }
+
     /// The work on ties since the last guess.
     pub(super) fn steps(&self, width: usize) -> u64 {
         cost!(self.operations, prices::product(width, 1) + 2)
