@@ -114,7 +114,7 @@ fn figure(chance: &Fraction) -> String {
     match figure.as_str() {
         "0.0" => "<0.1".into(),
         "100.0" if *chance == 1.into() => "100".into(),
-        "100.0" => ">99".into(),
+        "100.0" => "<100".into(),
         _ => figure,
     }
 }
