@@ -16,6 +16,7 @@ use self::cursor::Cursor;
 use self::expression::Parser;
 use super::syntax::{Name, Program, Span};
 use super::{Dialect, Warning};
+use crate::limits::{budget, cost, prices};
 use crate::{Error, Limits, Result};
 
 pub(super) use rewrites::{accepted_by, listed};
@@ -60,6 +61,7 @@ fn parse_once(text: &str, context: Context) -> Result<Parsed> {
         let boundary = (0..=most).rfind(|&at| text.is_char_boundary(at));
         return Err(Error::too_large(message).at(boundary.unwrap_or(0)..len));
     }
+    budget::charge(cost!(text.len(), prices::ALLOCATION));
     let grammar = context.dialect.grammar();
     let (text, advantage) = surroundings::without_advantage(text, grammar);
     let cursor = Cursor {
