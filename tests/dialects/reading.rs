@@ -204,6 +204,7 @@ fn a_roll_is_written_in_the_neutral_notation_where_that_can_say_it() {
         (Foundry, "(@n)d6 - (1 - @m)", "(@n)d6 - (1 - @m)"),
         (Roll20, "{2d6+1d8}kh1", "{d6, d6, d8}kh1"),
         (Roll20, "1d8r1r3", "d8rr1rr3"),
+        (Roll20, "1dF!=-1 + 1d6!=-2", "dF!<=-1 + d6!<=-2"),
     ] {
         assert_eq!(
             expr(dialect, text).to_neutral().unwrap().to_string(),

@@ -54,7 +54,7 @@ pub(super) fn neutral_dice(mut dice: Dice) -> Result<Dice, Unsayable> {
                 .filter(|&on| on != Condition::Equal(ends.1))
                 .map(|on| match on {
                     // `!=` would be ambiguous.
-                    Condition::Equal(number) if number < 0 && number == ends.0 => {
+                    Condition::Equal(number) if number < 0 && number <= ends.0 => {
                         Condition::AtMost(number)
                     }
                     _ => on,

@@ -16,19 +16,23 @@ use crate::notation::ratio::Ratio;
 use crate::notation::syntax::{Binary, Count, Dice, Op, Program, Rounding, numbered};
 use crate::rules::Pass;
 
+/// In bytes. It bounds the passes, conditions and ranges that one die meets.
+const SHORT_TEXT: usize = 1000;
+
 pub(in crate::notation) fn roll(
     reading: &Arc<Reading>,
     options: &Options,
     rng: &mut (impl Rng + ?Sized),
 ) -> Result<Roll> {
     let program = &reading.parsed.program;
-    let rolled = budget::question(options.limits, || {
+    let (dice, may_grow) = written_dice(program);
+    let mut work = || {
         budget::spend(cost!(program.ops.len(), prices::ITEM))?;
         let mut machine = Machine {
             program,
             rng,
             depth: options.depth,
-            table: List::with_capacity(written_dice(program))?,
+            table: List::with_capacity(dice)?,
             top: Operand::default(),
             below: Vec::new(),
         };
@@ -50,21 +54,28 @@ pub(in crate::notation) fn roll(
             records: machine.table.into_vec(),
             total: machine.top.value.rounded(Rounding::Floor),
         })
-    });
+    };
+    // Opening a question takes as long as a small roll, which cannot reach the default limits.
+    let is_small = !may_grow && dice < MANY && program.printed.len() <= SHORT_TEXT;
+    let rolled = match options.limits {
+        None if is_small => work(),
+        limits => budget::question(limits, work),
+    };
     rolled.map_err(|error| error.at(program.span(program.ops.len() - 1)))
 }
 
-/// Room for the dice whose number is written, within reason.
-fn written_dice(program: &Program) -> u64 {
-    let counts = program
-        .ops
-        .iter()
-        .filter_map(Op::dice)
-        .map(|dice| match dice.count {
-            Count::Fixed(count) => count.min(MANY),
-            Count::Rolled { .. } => 1,
-        });
-    counts.sum::<u64>().min(MANY)
+/// The dice whose number is written, up to [`MANY`], and whether there may be others.
+#[inline]
+fn written_dice(program: &Program) -> (u64, bool) {
+    let (mut written, mut may_grow) = (0, false);
+    for dice in program.ops.iter().filter_map(Op::dice) {
+        may_grow |= !dice.rerolls.is_empty() || dice.passes.iter().any(Pass::rolls_dice);
+        match dice.count {
+            Count::Fixed(count) => written = (written + count).min(MANY),
+            Count::Rolled { .. } => may_grow = true,
+        }
+    }
+    (written, may_grow)
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ mod die;
 use self::die::{Rolls, Slot, worth};
 use super::Pool;
 use crate::limits::{budget, cost, prices};
-use crate::rules::{Condition, Pass, Score, Selection};
+use crate::rules::{Condition, Face, Pass, Score, Selection};
 use crate::{Distribution, Error, Fraction, Hand, Result};
 
 pub(crate) use die::FreshDie;
@@ -28,8 +28,16 @@ impl<'a> ModifiedDie<'a> {
     /// If `is_uncut`, the odds leave out the rolls that the depth stops. That needs passes that
     /// [explode plainly](explodes_plainly).
     pub(crate) fn new(fresh: &'a FreshDie, passes: &'a [Pass], is_uncut: bool) -> Result<Self> {
-        let (own, rest) = split_own(passes);
-        let (mut rolls, mut cutoff_chance) = (Rolls::of(&fresh.roll)?, None);
+        let (mut own, rest) = split_own(passes);
+        let mut rolls = if rest.is_empty() && !own.iter().any(Pass::rolls_dice) {
+            // Faces of equal worth can merge at once, which matters for a die of millions.
+            let all = std::mem::take(&mut own);
+            let worth = |&face: &i64| Ok(worth(Face::new(face).after(all)));
+            Rolls::of(&fresh.roll.map_within(worth)?)?
+        } else {
+            Rolls::of(&fresh.roll)?
+        };
+        let mut cutoff_chance = None;
         for pass in own {
             let (changed, chance) = rolls.after(pass, fresh, is_uncut)?;
             (rolls, cutoff_chance) = (changed, chance.or(cutoff_chance));
