@@ -13,7 +13,7 @@ use crate::Limits;
 /// let odds = Expr::parse_with("d6!", &options)?.evaluate(&options)?;
 /// assert_eq!(odds.distribution().highest(), &18);
 /// assert!(Expr::parse_with("100d6", &options)?.evaluate(&options).is_ok());
-/// assert!(Expr::parse_with("d2000 * d2000", &options)?.evaluate(&options).is_err());
+/// assert!(Expr::parse_with("d20000 * d20000", &options)?.evaluate(&options).is_err());
 /// # Ok::<(), dice::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
