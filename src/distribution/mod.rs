@@ -20,6 +20,7 @@ mod arithmetic;
 mod chain;
 mod die;
 mod exploding;
+mod marked;
 mod mixer;
 mod offsets;
 mod operators;
@@ -28,7 +29,6 @@ mod polynomial;
 mod rolled_count;
 #[cfg(feature = "rand")]
 mod sampler;
-mod series;
 mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
@@ -50,11 +50,11 @@ pub use chain::{Steps, Stopped};
 pub use die::{Die, d};
 pub(crate) use exploding::ExplodingDie;
 pub use iter::Iter;
+pub(crate) use marked::{MarkedRolls, Marks};
 pub(crate) use mixer::Mixer;
 pub(crate) use polynomial::{Polynomial, SignedSum};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
-pub(crate) use series::{MarkedRolls, Marks};
 pub(crate) use tally::Tally;
 
 /// The exact odds of every outcome of a roll.

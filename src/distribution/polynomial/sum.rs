@@ -18,12 +18,12 @@ const SPARSEST_DENSE: u64 = 4;
 pub(crate) struct SignedSum {
     lowest: i128,
     span: i128,
-    table: Table,
+    table: Storage,
     /// The sum of the weights, if it is known with no pass over them.
     total: Option<BigUint>,
 }
 
-enum Table {
+enum Storage {
     /// Arithmetic on the rows wraps round.
     Dense(Weights),
     /// What is added, and what is taken away.
@@ -36,9 +36,9 @@ impl SignedSum {
         let span = highest - lowest;
         let table = match cost!(span) {
             span if span / SPARSEST_DENSE < terms => {
-                Table::Dense(Weights::scratch(span.saturating_add(1), width_of(total))?)
+                Storage::Dense(Weights::scratch(span.saturating_add(1), width_of(total))?)
             }
-            _ => Table::Sparse(Box::new([(); 2].map(|()| Tally::new(&(total << 64))))),
+            _ => Storage::Sparse(Box::new([(); 2].map(|()| Tally::new(&(total << 64))))),
         };
         Ok(SignedSum {
             lowest,
@@ -83,7 +83,7 @@ impl SignedSum {
         terms: &Terms,
         factor: Weight<'_>,
     ) -> Result<()> {
-        let (Table::Dense(sums), None) = (&mut self.table, &terms.offsets) else {
+        let (Storage::Dense(sums), None) = (&mut self.table, &terms.offsets) else {
             let add = |(offset, it)| self.add_product::<NEGATED>(lowest + offset, it, factor);
             return terms.iter().try_for_each(add);
         };
@@ -102,8 +102,8 @@ impl SignedSum {
         let offset = exponent - self.lowest;
         match &mut self.table {
             _ if !(0..=self.span).contains(&offset) || a.is_zero() => Ok(()),
-            Table::Sparse(sides) => sides[usize::from(NEGATED)].add_product(offset, a, b),
-            Table::Dense(sums) => {
+            Storage::Sparse(sides) => sides[usize::from(NEGATED)].add_product(offset, a, b),
+            Storage::Dense(sums) => {
                 sums.wrapping_add_product::<NEGATED>(offset as usize, a, b);
                 budget::spend(prices::product(a.width(), b.width()) + prices::ITEM)
             }
@@ -112,8 +112,8 @@ impl SignedSum {
 
     pub(super) fn into_terms(self) -> Result<Terms> {
         let (offsets, weights) = match self.table {
-            Table::Dense(weights) => (None, weights),
-            Table::Sparse(sides) => {
+            Storage::Dense(weights) => (None, weights),
+            Storage::Sparse(sides) => {
                 let [mut added, taken] = *sides;
                 added.add_product(0, Weight::ZERO, Weight::ZERO)?;
                 let ((offsets, mut weights), taken) = (added.into_table()?, taken.into_table()?);
@@ -139,7 +139,7 @@ impl Polynomial {
     pub(crate) fn over_one_minus_x(added: &[Self], taken: &[Self], step: usize) -> Result<Self> {
         let mut sum = SignedSum::of(added, taken, u64::MAX)?;
         sum.total = None;
-        if let Table::Dense(weights) = &mut sum.table {
+        if let Storage::Dense(weights) = &mut sum.table {
             budget::spend(cost!(weights.len(), weights.width() + 3))?;
             weights.divide_by_one_minus_x(step);
             weights.truncate(weights.len() - step);

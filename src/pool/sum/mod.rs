@@ -16,7 +16,7 @@ use crate::limits::{List, budget};
 use crate::num::Weight;
 use crate::rules::Selection;
 use crate::{Distribution, Result};
-use plan::Plan;
+use plan::KeptSum;
 
 impl Pool {
     /// The sum of the kept dice. No dice sum to 0. See [`Pool`] for an example.
@@ -131,7 +131,7 @@ impl<T: Ord + Clone> Pool<T> {
             return Ok(None);
         };
         let dropped = [kept.dice() - kept.reach(), kept.reach() - kept.len()];
-        Plan::new(&dice, dropped, value)?.run()
+        KeptSum::new(&dice, dropped, value)?.run()
     }
 
     /// The order of the faces does not matter here, so those of equal value merge.

@@ -18,7 +18,7 @@ const DOUBT: u64 = 8;
 pub(super) type Rolled<'a, T> = [(&'a Distribution<T>, u64)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Method {
+pub(super) enum Summation {
     Fair,
     Alike,
     Keep,
@@ -27,7 +27,7 @@ pub(super) enum Method {
 }
 
 /// A sum of all but the highest and lowest few of some dice that never explode.
-pub(super) struct Plan<'a, T> {
+pub(super) struct KeptSum<'a, T> {
     dice: Vec<(&'a Distribution<T>, u64)>,
     runs: Runs<'a, T>,
     grid: Grid,
@@ -39,7 +39,7 @@ pub(super) struct Plan<'a, T> {
     kept: u64,
 }
 
-impl<'a, T: Ord + Clone> Plan<'a, T> {
+impl<'a, T: Ord + Clone> KeptSum<'a, T> {
     /// At least one die is kept, and one is dropped.
     pub(super) fn new(
         dice: &Rolled<'a, T>,
@@ -60,7 +60,7 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
         let values = List::collect(runs.values())?;
         let grid = Grid::of(&values);
         let is_fair = dice.len() == 1 && dice[0].0.is_uniform() && runs.faces == values.len();
-        Ok(Plan {
+        Ok(KeptSum {
             kept: dice.iter().map(|it| it.1).sum::<u64>() - highest - lowest,
             slope: grid.slope(&values).filter(|_| is_fair),
             from_top: highest <= lowest,
@@ -82,7 +82,7 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
             .methods()
             .into_iter()
             .min_by_key(|it| it.1)
-            .unwrap_or((Method::Walk, 0));
+            .unwrap_or((Summation::Walk, 0));
         // Only the walk learns the true size of its work before it starts, so it gets the last word.
         match steps / DOUBT > budget::steps_left() {
             true => Ok(None),
@@ -90,7 +90,7 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
         }
     }
 
-    pub(super) fn run_by(&self, method: Method) -> Result<Option<Distribution>> {
+    pub(super) fn run_by(&self, method: Summation) -> Result<Option<Distribution>> {
         let levels = || {
             let faces = self.dice.iter().map(|it| it.0.support().len() as u64);
             let _held = Held::new(cost!(total_cost(faces), 2 * size_of::<(T, bool)>()))?;
@@ -105,20 +105,20 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
             )
         };
         Ok(Some(match method {
-            Method::Fair => {
+            Summation::Fair => {
                 let keeps_largest = self.from_top == (self.slope == Some(Order::Ascending));
                 fair::sum(&self.grid, self.dice[0].1, self.kept, keeps_largest)?
             }
-            Method::Alike => alike::sum(&levels()?, self.dropped)?,
-            Method::Keep => marks::keep(&levels()?, self.dropped[0])?,
-            Method::Drop => marks::drop(&levels()?, self.dropped)?,
-            Method::Walk => return Ok(None),
+            Summation::Alike => alike::sum(&levels()?, self.dropped)?,
+            Summation::Keep => marks::keep(&levels()?, self.dropped[0])?,
+            Summation::Drop => marks::drop(&levels()?, self.dropped)?,
+            Summation::Walk => return Ok(None),
         }))
     }
 
     /// Every method that applies, with its predicted steps.
-    pub(super) fn methods(&self) -> Vec<(Method, u64)> {
-        let size = Size {
+    pub(super) fn methods(&self) -> Vec<(Summation, u64)> {
+        let size = Workload {
             levels: self.runs.runs.len() as u64,
             span: self.grid.span,
             width: width_for(total_cost(
@@ -128,25 +128,25 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
         let (kept, [near, _]) = (self.kept, self.dropped);
         let counts = || self.dice.iter().map(|it| it.1);
         let mut methods = vec![
-            (Method::Walk, self.walk_steps(&size)),
-            (Method::Drop, size.drop(counts(), self.dropped)),
+            (Summation::Walk, self.walk_steps(&size)),
+            (Summation::Drop, size.drop(counts(), self.dropped)),
         ];
         if self.slope.is_some() && near == 0 {
             methods.push((
-                Method::Fair,
+                Summation::Fair,
                 fair::steps(size.levels, self.dice[0].1, kept, size.width as usize),
             ));
         }
         if self.dice.len() == 1 {
-            methods.push((Method::Alike, size.alike(near, kept)));
+            methods.push((Summation::Alike, size.alike(near, kept)));
         }
         if near == 0 || kept == 1 {
-            methods.push((Method::Keep, size.keep(counts(), near + kept, near == 0)));
+            methods.push((Summation::Keep, size.keep(counts(), near + kept, near == 0)));
         }
         methods
     }
 
-    fn walk_steps(&self, size: &Size) -> u64 {
+    fn walk_steps(&self, size: &Workload) -> u64 {
         // From the top down, fair dice with the same lowest face come to be walked as one kind.
         let merge = |(a, _): &(&Distribution<T>, u64), (b, _): &(&Distribution<T>, u64)| {
             self.from_top
@@ -179,7 +179,7 @@ impl<'a, T: Ord + Clone> Plan<'a, T> {
 }
 
 /// What the cost of a method depends on, beside the numbers of dice.
-struct Size {
+struct Workload {
     levels: u64,
     /// From the lowest score to the highest.
     span: u64,
@@ -187,7 +187,7 @@ struct Size {
     width: u64,
 }
 
-impl Size {
+impl Workload {
     /// The different sums of so many dice.
     fn rows(&self, dice: u64) -> u64 {
         cost!(dice, self.span)

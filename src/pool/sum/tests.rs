@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use super::levels::{Levels, Runs};
 use super::marks;
-use super::plan::{Method, Plan, sum_with_exploding};
+use super::plan::{KeptSum, Summation, sum_with_exploding};
 use super::standing::Standing;
 use crate::distribution::ExplodingDie;
 use crate::num::testing::seeded;
@@ -117,7 +117,7 @@ proptest! {
         let plain: Vec<_> = dice.iter().map(|(die, count)| (steady(die), *count)).collect();
         let expected = listed(&plain, Selection::Drop { highest, lowest }, value);
         let rolled: Vec<_> = dice.iter().map(|(die, count)| (die, *count)).collect();
-        let plan = Plan::new(&rolled, dropped, value).unwrap();
+        let plan = KeptSum::new(&rolled, dropped, value).unwrap();
         for (method, _) in plan.methods() {
             if let Some(sum) = plan.run_by(method).unwrap() {
                 prop_assert_eq!(&sum, &expected, "{:?}", method);
@@ -202,8 +202,13 @@ fn the_methods_agree_with_the_walk_on_pools_too_large_to_list() {
             .drop_highest(dropped[0])
             .drop_lowest(dropped[1]);
         let expected = pool.sum_by_walk(&|&face| face).unwrap();
-        let plan = Plan::new(&[(die, count.into())], dropped.map(u64::from), |&face| face).unwrap();
-        for (method, _) in plan.methods().into_iter().filter(|it| it.0 != Method::Walk) {
+        let plan =
+            KeptSum::new(&[(die, count.into())], dropped.map(u64::from), |&face| face).unwrap();
+        for (method, _) in plan
+            .methods()
+            .into_iter()
+            .filter(|it| it.0 != Summation::Walk)
+        {
             assert_eq!(
                 plan.run_by(method).unwrap().unwrap(),
                 expected,
