@@ -16,6 +16,8 @@ const ROLLS: u32 = 10;
 const WORST: usize = 12;
 /// Quicker cells say little about rates.
 const MEASURABLE_SECONDS: f64 = 0.005;
+/// One interruption could spoil a quicker time, so that is the best of three.
+const REPEAT_BELOW_SECONDS: f64 = 0.05;
 
 /// A keep or drop: its notation, and the highest and lowest dice that it drops of a plain pool.
 struct Selection(String, [u32; 2]);
@@ -43,7 +45,17 @@ fn selections(count: u32) -> Vec<Selection> {
     all
 }
 
-fn measure(name: String, most_bytes: f64, work: impl FnOnce() -> Result<Distribution>) -> Cell {
+fn measure(name: String, most_bytes: f64, work: impl Fn() -> Result<Distribution>) -> Cell {
+    let first = measure_once(name, most_bytes, &work);
+    if !(MEASURABLE_SECONDS..REPEAT_BELOW_SECONDS).contains(&first.seconds) {
+        return first;
+    }
+    let again = (0..2).map(|_| measure_once(String::new(), most_bytes, &work).seconds);
+    let seconds = again.fold(first.seconds, f64::min);
+    Cell { seconds, ..first }
+}
+
+fn measure_once(name: String, most_bytes: f64, work: impl Fn() -> Result<Distribution>) -> Cell {
     let (monitor, start) = (Monitor::new(), Instant::now());
     let answer = monitor.watch(work);
     let seconds = start.elapsed().as_secs_f64();
