@@ -79,28 +79,34 @@ impl MarkedRolls {
             product = power;
             powers.swap_remove(index);
         }
-        let mut rests = Vec::new();
+        let factors_of = |die: &MarkedRolls, count: u64| match die.0.keys().next_back() {
+            None | Some([0, 0]) => 0,
+            Some(_) => count.min(most[0] + most[1]),
+        };
+        for (die, count) in &powers {
+            let common = count - factors_of(die, *count);
+            match die.0.get(&[0, 0]) {
+                _ if common == 0 => {}
+                None => return Ok(MarkedRolls::default()),
+                Some(base) => product = product.times(&Self::unmarked(base.pow(common)?), most)?,
+            }
+        }
+        // Dice that are always marked go first, as they leave fewer terms for the others.
+        powers.sort_by_key(|(die, _)| die.0.contains_key(&[0, 0]));
         for (mut marked, count) in powers {
+            let factors = factors_of(&marked, count);
+            if factors == 0 {
+                continue;
+            }
+            if count == 1 {
+                product = product.times(&marked, most)?;
+                continue;
+            }
             let unmarked = marked
                 .0
                 .remove(&[0, 0])
-                .map(MarkedRolls::unmarked)
+                .map(Self::unmarked)
                 .unwrap_or_default();
-            let factors = if marked.0.is_empty() {
-                0
-            } else {
-                count.min(most[0] + most[1])
-            };
-            if factors < count {
-                let Some(base) = unmarked.0.get(&[0, 0]) else {
-                    return Ok(unmarked);
-                };
-                product =
-                    product.times(&MarkedRolls::unmarked(base.pow(count - factors)?), most)?;
-            }
-            rests.extend((factors > 0).then_some((unmarked, marked, count, factors)));
-        }
-        for (unmarked, marked, count, factors) in rests {
             let width = width_for(power_bits(&count.into(), factors).min(count));
             let _ways = Held::new(cost!(factors, prices::big_bytes(width)))?;
             budget::spend(cost!(factors, width + 10, 10))?;
