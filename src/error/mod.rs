@@ -4,6 +4,7 @@ mod caret;
 
 use std::fmt;
 use std::ops::Range;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 pub(crate) use caret::{Annotated, excerpt};
@@ -35,7 +36,8 @@ struct Details {
     message: String,
     span: Option<Range<usize>>,
     rewrites: Vec<String>,
-    from_caller: Option<Arc<dyn std::error::Error + Send + Sync>>,
+    /// It is only ever read. Searches that hold an error were released as unwind safe.
+    from_caller: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +68,7 @@ impl Error {
     pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
         let error = error.into();
         let mut wrapped = Error::new(Cause::Other, error.to_string());
-        wrapped.0.from_caller = Some(error.into());
+        wrapped.0.from_caller = Some(Arc::new(AssertUnwindSafe(error)));
         wrapped
     }
 
