@@ -1,4 +1,4 @@
-//! Exact dice probabilities: what are the odds, what should I keep, and which die should I build?
+//! Exact dice probabilities: what are the odds, what should I do, and which die should I build?
 //!
 //! Every answer is a [`Fraction`]. Nothing is simulated or rounded, and a question that is too
 //! large is [refused](guide::limits) with an [`Error`].
@@ -19,7 +19,7 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 //!
-//! # What should I keep?
+//! # What should I do?
 //!
 //! [`reroll`] finds the best play for any dice, score and number of rerolls.
 //!
@@ -33,6 +33,26 @@
 //!
 //! let best = policy.strategy(&Hand::from([2, 3, 3, 3, 6]), 2)?;
 //! assert_eq!(best.keep().faces(), [3, 3, 3]);
+//! # Ok::<(), dice::Error>(())
+//! ```
+//!
+//! [`scorecard`] plays whole games such as Yahtzee. [`game`] solves any other game of chance, for
+//! one player or two, from its rules.
+//!
+//! ```
+//! use dice::game::{Node, solve};
+//! use dice::{Distribution, d};
+//!
+//! // Roll a d6 up to three times, and score the last roll.
+//! let game = solve((0, 3), |&(face, left)| {
+//!     if left == 0 {
+//!         return Ok(Node::end(face));
+//!     }
+//!     let roll = d(6).map(|&face| (face, left - 1));
+//!     Ok(Node::maximize([("stop", Distribution::constant((face, 0))), ("roll", roll)]))
+//! })?;
+//! assert_eq!(game.value().to_string(), "14/3");
+//! assert_eq!(game.best_move(&(4, 2))?, &"roll");
 //! # Ok::<(), dice::Error>(())
 //! ```
 //!
@@ -64,9 +84,9 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `rand` | `Distribution::sampler`, which rolls with exactly the right odds, for rand 0.10 |
+//! | `rand` | `Expr::roll` and `Distribution::sampler`, which roll with exactly the right odds, for rand 0.10 |
 //! | `serde` | saving and loading of `Fraction`, `Die`, `Hand`, `Rank` and `Distribution` |
-//! | `parallel` | all cores for large additions, through rayon, with the same results |
+//! | `parallel` | all cores for large additions and scorecards, through rayon, with the same results |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

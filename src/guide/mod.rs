@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`cookbook`] | real game rules, a few lines each |
 //! | [`games`] | games with decisions, for one player or two |
+//! | [`scorecard`](crate::scorecard) | Yahtzee, Yatzy and your own cards |
 //! | [`notation`](crate::notation) | rolls written as text, such as `4d6kh3` |
 //! | [`switching`] | users of AnyDice or Icepool |
 //! | [`limits`] | errors, panics and how much work is allowed |
@@ -29,6 +30,7 @@ pub mod cookbook {
 
     #[doc = include_str!("cookbook/symbols.md")]
     pub mod symbols {}
+
     #[doc = include_str!("cookbook/decks.md")]
     pub mod decks {}
 }

@@ -19,7 +19,7 @@ const MIB: u64 = 1 << 20;
 /// | [`length`](Self::length) | 10,000 | bytes of dice notation |
 /// | [`nesting`](Self::nesting) | 64 | levels of brackets in dice notation |
 ///
-/// Steps are counted, not timed, so a question is answered or refused alike on every machine.
+/// Steps are counted, not timed, so a question is answered or refused alike on every 64-bit machine.
 /// Time spent in your closures, and heap memory owned by your outcomes, are not counted.
 /// Defaults never tighten in a later release.
 ///
