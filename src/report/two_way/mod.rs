@@ -25,8 +25,7 @@ pub(super) use grid::Grid;
 /// let report = TwoWay::new("hits", "surges", Pool::new(die, 2).totals()?);
 /// assert_eq!(
 ///     report.table().to_string(),
-///     "\
-///       surges
+///     "      surges
 /// hits       0       1       2     any
 ///    0   6.25%  12.50%   6.25%  25.00%
 ///    1  12.50%  25.00%  12.50%  50.00%
