@@ -127,11 +127,8 @@ fn advise(
         _ => keeps.iter().map(|it| (keep(it), it.loss())).collect(),
     };
     writeln!(out, "With {hand}, {}.", choices[0].0)?;
-    writeln!(
-        out,
-        "Best play then ends on {:.4} on average.",
-        keeps[0].value()
-    )?;
+    let value = keeps[0].value();
+    writeln!(out, "Best play then ends on {value:.4} on average.")?;
     for (words, loss) in choices.iter().skip(1).take(RUNNERS_UP) {
         writeln!(out, "  or {words}, which costs {loss:.4}")?;
     }
@@ -143,15 +140,10 @@ fn print_odds(advisor: &Advisor, out: &mut dyn Write) -> Result {
     for (name, mean) in advisor.box_means()? {
         writeln!(out, "  {name:<16}{mean:>6.2}")?;
     }
-    writeln!(
-        out,
-        "Chance of the upper bonus: {}",
-        percent(&advisor.bonus_chances()?[0])
-    )?;
+    let bonus = percent(&advisor.bonus_chances()?[0]);
+    writeln!(out, "Chance of the upper bonus: {bonus}")?;
     let scores = advisor.final_scores()?;
     let (median, spread) = (scores.median(), scores.standard_deviation());
-    Ok(writeln!(
-        out,
-        "Final score: median {median}, standard deviation {spread:.2}"
-    )?)
+    writeln!(out, "Median {median}, standard deviation {spread:.2}")?;
+    Ok(())
 }
