@@ -1,7 +1,9 @@
 //! Reference answers from every engine, for any target: nothing here needs files or threads.
 
-use dice::design::{CircleSearch, PairSearch};
+use dice::design::{CircleSearch, Constraints, PairSearch, SumSearch};
+use dice::game::{Node, solve};
 use dice::reroll::Game;
+use dice::scorecard::Scorecard;
 use dice::{BigUint, Deck, Distribution, Expr, Fraction, Limits, Pool, Rank, Result, d};
 use serde_json::Value;
 
@@ -78,6 +80,33 @@ fn published_figures_hold() -> Result<()> {
         pairs
             .iter()
             .any(|(a, b)| [a, b].iter().any(|die| die.faces() == [1, 3, 4, 5, 6, 8]))
+    );
+    Ok(())
+}
+
+#[test]
+fn decisions_have_their_known_values() -> Result<()> {
+    // Seeing every face of a d6 takes 6 · (1 + 1/2 + ... + 1/6) rolls.
+    let collector = solve(0, |&seen| {
+        let roll = d(6).map(|&face| seen + i64::from(face > seen));
+        Ok(match seen {
+            6 => Node::end(0),
+            _ => Node::minimize([("stall", Distribution::constant(seen)), ("roll", roll)]).gain(1),
+        })
+    })?;
+    assert_eq!(collector.value().to_string(), "147/10");
+
+    // Each of five dice is worth 14/3 after two rerolls.
+    let turn = Game::new(d(6), 5).rerolls(2);
+    let card = Scorecard::new(turn).category("chance", |hand| hand.iter().sum());
+    assert_eq!(card.solve()?.value().to_string(), "70/3");
+
+    let risk = Pool::new(d(6), 3).beating(&Pool::new(d(6), 2)).count()?;
+    assert_eq!(risk.probability(&2), Fraction::new(2890, 7776)?);
+    let search = SumSearch::new([Constraints::new(6, 1..=12), Constraints::new(6, 1..=12)]);
+    assert_eq!(
+        search.closest_to(d(6).sum_of(3)?)?.distance().to_string(),
+        "2/27"
     );
     Ok(())
 }
