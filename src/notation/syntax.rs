@@ -28,6 +28,10 @@ pub(super) struct Place {
     /// Its text together with that of its operands.
     pub(super) span: Span,
     /// Where it ends in the standard spelling.
+    #[cfg_attr(
+        not(feature = "rand"),
+        expect(dead_code, reason = "only the roller reads it")
+    )]
     pub(super) printed_end: usize,
     /// The nearest label on it, or on brackets around it.
     pub(super) label: Option<usize>,

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 from flint import fmpz_poly
 from harness import PRIME, fingerprint, report
 
