@@ -106,16 +106,13 @@ impl Undealt {
     /// the first die's, whose losses are concave in its own. So they are least at an end, where
     /// some die has one run. For three dice this is Trybuła's inequality.
     fn fits_one_lap(&self, start: usize) -> bool {
-        const FRACTION_BITS: u32 = 24;
-        let (dice, scaled) = (self.faces.len(), |count: u64| {
-            u128::from(count) << FRACTION_BITS
-        });
-        let mut left = scaled(self.faces[(start + dice - 1) % dice]);
+        // Far more than the rounding of a step. Runs err on the long side, so no order is missed.
+        const MARGIN: f64 = 1.0 + 1e-12;
+        let dice = self.faces.len();
+        let mut left = self.faces[(start + dice - 1) % dice] as f64;
         (start..dice).chain(0..start).any(|die| {
-            // Runs are rounded up, so that no order is missed.
-            let run = (scaled(self.allowances[die]) << FRACTION_BITS) / left + 1;
-            left = scaled(self.faces[die]).saturating_sub(run);
-            left == 0
+            left = self.faces[die] as f64 - self.allowances[die] as f64 * MARGIN / left;
+            left <= 0.0
         })
     }
 }

@@ -22,7 +22,7 @@
 use num_bigint::BigUint;
 
 use crate::kernel::{Natural, Weights, binomials, with_natural};
-use crate::limits::{budget, cost, prices};
+use crate::limits::{List, budget, cost, prices, total_cost};
 use crate::num::{checked_power, power_bits, width_for};
 use crate::pool::grid::Grid;
 use crate::{Distribution, Result};
@@ -32,12 +32,16 @@ pub(super) fn sum(grid: &Grid, dice: u64, kept: u64, keeps_largest: bool) -> Res
     let sides = grid.span + 1;
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
-    // The sums, their mirror image, and four numbers for each face.
-    budget::check_memory(cost!(
-        len.saturating_add(cost!(sides, 2)),
-        width.saturating_add(2),
-        16
-    ))?;
+    // The sums, their mirror image and their outcomes; and four numbers for each face.
+    let number = if width > 2 {
+        prices::big_bytes(width)
+    } else {
+        cost!(width, 8)
+    };
+    budget::check_memory(total_cost([
+        cost!(len, 2 * width + 1, 8),
+        cost!(sides, number, 4),
+    ]))?;
     grid.outcome(kept, 0)?;
     grid.outcome(kept, len - 1)?;
     budget::spend(steps(sides, dice, kept, width))?;
@@ -48,10 +52,13 @@ pub(super) fn sum(grid: &Grid, dice: u64, kept: u64, keeps_largest: bool) -> Res
     if !keeps_largest {
         weights = weights.select((0..weights.len()).rev());
     }
-    let outcomes = (0..len).map(|index| grid.outcome(kept, index));
+    let mut outcomes = List::with_capacity(len)?;
+    for index in 0..len {
+        outcomes.push(grid.outcome(kept, index)?)?;
+    }
     // Only one roll gives the least sum of the largest values, so the weights have gcd 1.
     Ok(Distribution::from_coprime(
-        outcomes.collect::<Result<_>>()?,
+        outcomes.into_vec(),
         weights,
         total,
     ))
