@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::Distribution;
-use super::pairs::Row;
+use super::pairs::ResultRow;
 use crate::error::checked_outcome;
 use crate::limits::{budget, cost, prices};
 use crate::{Error, Result};
@@ -110,7 +110,7 @@ impl Distribution {
         if let [factor] = few.outcomes[..] {
             return many.map_within(|outcome| Ok(outcome * factor));
         }
-        let products = few.paired(many, |a| Row {
+        let products = few.paired(many, |a| ResultRow {
             result: move |b: i64| (a * b).wrapping_sub(lowest) as u64,
             is_descending: a < 0,
         })?;
@@ -134,7 +134,7 @@ impl Distribution {
             divisor.outcomes.len(),
             prices::ITEM / 2
         ))?;
-        let quotients = divisor.paired(self, |b| Row {
+        let quotients = divisor.paired(self, |b| ResultRow {
             result: move |a: i64| Integer::div_floor(&a, &b).abs_diff(i64::MIN),
             is_descending: b < 0,
         })?;

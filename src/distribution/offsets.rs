@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::Distribution;
-use super::pairs::Row;
+use super::pairs::ResultRow;
 use crate::Result;
 use crate::kernel::{self, Shape, Weights};
 use crate::limits::{budget, cost, prices};
@@ -80,7 +80,7 @@ impl Offsets {
             } else {
                 (other, self)
             };
-            return few.paired(many, |a| Row {
+            return few.paired(many, |a| ResultRow {
                 result: move |b| a + b,
                 is_descending: false,
             });

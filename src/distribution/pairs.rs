@@ -16,14 +16,14 @@ const WINDOW: u64 = 1 << 14;
 const CELLS_PER_PAIR: u64 = 12;
 
 /// The results of one outcome with each of the other roll's, as offsets from the lowest result.
-pub(super) struct Row<F> {
+pub(super) struct ResultRow<F> {
     pub(super) result: F,
     /// The results fall as the other roll's outcomes rise.
     pub(super) is_descending: bool,
 }
 
 /// What is left of a row, with the weight of its own outcome.
-struct Cursor<'a, T, N, F> {
+struct RowRest<'a, T, N, F> {
     result: F,
     weight: N,
     rest: &'a [(T, N)],
@@ -35,7 +35,7 @@ impl<T: Copy> Distribution<T> {
     pub(super) fn paired<F: Fn(T) -> u64>(
         &self,
         others: &Self,
-        row: impl Fn(T) -> Row<F>,
+        row: impl Fn(T) -> ResultRow<F>,
     ) -> Result<Distribution<u64>> {
         let bits = self.total().bits() + others.total().bits();
         let pairs = cost!(self.outcomes.len(), others.outcomes.len());
@@ -57,9 +57,9 @@ impl<T: Copy> Distribution<T> {
             }
             let weights = self.table().iter().map(N::from_weight);
             let cursors = self.outcomes.iter().zip(weights).map(|(&outcome, weight)| {
-                let Row { result, is_descending } = row(outcome);
+                let ResultRow { result, is_descending } = row(outcome);
                 let rest = if is_descending { &descending[..] } else { &ascending[..] };
-                Cursor { result, weight, rest, in_window: 0 }
+                RowRest { result, weight, rest, in_window: 0 }
             });
             merge(&mut List::collect(cursors)?, width_for(bits), per_pair)
         })
@@ -67,7 +67,7 @@ impl<T: Copy> Distribution<T> {
 }
 
 fn merge<T: Copy, N: Natural, F: Fn(T) -> u64>(
-    rows: &mut [Cursor<'_, T, N, F>],
+    rows: &mut [RowRest<'_, T, N, F>],
     width: usize,
     per_pair: u64,
 ) -> Result<Distribution<u64>> {
@@ -80,7 +80,7 @@ fn merge<T: Copy, N: Natural, F: Fn(T) -> u64>(
     let wanted_pairs = WINDOW.max(cost!(rows.len(), 16));
     let (mut cells, mut sorted, mut scratch) = (Vec::<N>::new(), Vec::new(), Held::default());
     let mut span = WINDOW;
-    while let Some(low) = rows.iter().filter_map(Cursor::next_result).min() {
+    while let Some(low) = rows.iter().filter_map(RowRest::next_result).min() {
         budget::spend(cost!(rows.len(), prices::LOOKUP))?;
         let high = low.saturating_add(span - 1).min(highest);
         let pairs: u64 = rows.iter_mut().map(|row| row.open_window(high)).sum();
@@ -136,7 +136,7 @@ fn merge<T: Copy, N: Natural, F: Fn(T) -> u64>(
     Distribution::from_table_within(results.into_vec(), weights)
 }
 
-impl<T: Copy, N, F: Fn(T) -> u64> Cursor<'_, T, N, F> {
+impl<T: Copy, N, F: Fn(T) -> u64> RowRest<'_, T, N, F> {
     fn next_result(&self) -> Option<u64> {
         Some((self.result)(self.rest.first()?.0))
     }

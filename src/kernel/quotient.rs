@@ -12,7 +12,7 @@ use crate::limits::{List, budget, cost, prices, total_cost};
 use crate::num::{Weight, limbs};
 
 /// Exponents, ascending from 0, and their coefficients, none of them zero.
-pub(super) type Coefficients = List<(u64, i128)>;
+pub(super) type SparseTerms = List<(u64, i128)>;
 
 /// How many terms ahead a polynomial may start to repeat itself.
 const LONGEST_PERIOD: usize = 6;
@@ -21,9 +21,9 @@ const LARGEST_RATIO: i128 = 1 << 24;
 
 #[derive(Clone)]
 pub(crate) struct Quotient {
-    pub(super) numerator: Coefficients,
+    pub(super) numerator: SparseTerms,
     /// Its first coefficient is positive.
-    pub(super) denominator: Coefficients,
+    pub(super) denominator: SparseTerms,
 }
 
 impl Quotient {
@@ -132,7 +132,7 @@ pub(super) fn product(
     a: &[(u64, i128)],
     b: &[(u64, i128)],
     weight: impl Fn(i128, i128) -> i128,
-) -> Result<Coefficients> {
+) -> Result<SparseTerms> {
     let mut pairs = List::with_capacity(cost!(a.len(), b.len()))?;
     budget::spend(cost!(a.len() + 2, b.len(), 3 * prices::ITEM))?;
     for &(j, v) in b {

@@ -39,7 +39,7 @@ struct Allowance {
 
 /// The `Limits::run` calls that are in progress, taken together.
 #[derive(Clone, Copy)]
-struct Shared {
+struct RunBudget {
     bounds: Allowance,
     length: usize,
     nesting: u32,
@@ -48,7 +48,7 @@ struct Shared {
 #[derive(Clone, Copy)]
 struct Scope {
     question: Option<Allowance>,
-    run: Option<Shared>,
+    run: Option<RunBudget>,
     /// The question cannot report an error, so neither a run nor a monitor may stop it.
     is_exempt: bool,
 }
@@ -223,7 +223,7 @@ pub(crate) fn exempt<R>(work: impl FnOnce() -> R) -> R {
 
 pub(super) fn run<R>(limits: Limits, work: impl FnOnce() -> R) -> R {
     let (own, outer) = (Allowance::from_here(limits, "limit"), scope().run);
-    let run = Some(Shared {
+    let run = Some(RunBudget {
         bounds: outer.map_or(own, |outer| own.tighter(outer.bounds)),
         length: outer.map_or(limits.length, |outer| outer.length.min(limits.length)),
         nesting: outer.map_or(limits.nesting, |outer| outer.nesting.min(limits.nesting)),

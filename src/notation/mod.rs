@@ -4,6 +4,7 @@ mod dialect;
 mod evaluate;
 mod explain;
 pub(crate) mod expr;
+mod facts;
 mod grammar;
 mod neutral;
 mod options;
@@ -11,7 +12,6 @@ mod parse;
 mod ratio;
 #[cfg(feature = "rand")]
 mod roll;
-mod shape;
 mod spelling;
 mod syntax;
 mod warning;

@@ -157,7 +157,7 @@ impl<T: Ord + Clone + Display> Report<T> {
 
     /// A table for a terminal, with [percentages](percent) and bars. See [`Report`] for an example.
     pub fn table(&self) -> impl Display + use<T> {
-        Written(self.clone(), table::write)
+        Printed(self.clone(), table::write)
     }
 
     /// A line of CSV for every outcome of every distribution.
@@ -181,7 +181,7 @@ impl<T: Ord + Clone + Display> Report<T> {
     /// );
     /// ```
     pub fn csv(&self) -> impl Display + use<T> {
-        Written(self.clone(), csv::write)
+        Printed(self.clone(), csv::write)
     }
 
     /// A chart, as an SVG document with its own background.
@@ -198,7 +198,7 @@ impl<T: Ord + Clone + Display> Report<T> {
     /// # Ok::<(), dice::Error>(())
     /// ```
     pub fn svg(&self) -> impl Display + use<T> {
-        Written(self.clone(), chart::write)
+        Printed(self.clone(), chart::write)
     }
 }
 
@@ -260,9 +260,9 @@ impl<T: Ord + Display> Display for Distribution<T> {
 }
 
 /// Displays as what its function writes.
-struct Written<R>(R, fn(&R, &mut fmt::Formatter<'_>) -> fmt::Result);
+struct Printed<R>(R, fn(&R, &mut fmt::Formatter<'_>) -> fmt::Result);
 
-impl<R> Display for Written<R> {
+impl<R> Display for Printed<R> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.1(&self.0, out)
     }

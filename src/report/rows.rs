@@ -13,7 +13,7 @@ use crate::{Distribution, Fraction};
 const TAIL_ODDS: u32 = 100_000;
 pub(super) const TAIL_PERCENT: &str = "0.001%";
 
-pub(super) struct Row {
+pub(super) struct TableRow {
     pub(super) label: String,
     /// One for each distribution.
     pub(super) chances: Vec<Fraction>,
@@ -23,7 +23,7 @@ pub(super) struct Row {
 pub(super) fn rows<T: Ord + Clone + Display>(
     report: &Report<T>,
     most: usize,
-) -> (Vec<Row>, Option<String>) {
+) -> (Vec<TableRow>, Option<String>) {
     let outcomes = all_outcomes(report);
     let grouping = Grouping::new(report, &outcomes, most);
     let groups = grouping.groups();
@@ -37,7 +37,7 @@ pub(super) fn rows<T: Ord + Clone + Display>(
                 View::AtMost => one_line(last),
             };
             let chances = Vec::new();
-            Row { label, chances }
+            TableRow { label, chances }
         })
         .collect();
 
@@ -70,7 +70,7 @@ pub(super) fn row_ends<T: Ord>(report: &Report<T>, most: usize) -> Vec<&T> {
     groups.iter().map(|group| outcomes[group.end - 1]).collect()
 }
 
-pub(super) fn largest_chance(rows: &[Row]) -> f64 {
+pub(super) fn largest_chance(rows: &[TableRow]) -> f64 {
     let chances = rows.iter().flat_map(|row| &row.chances);
     chances.map(Fraction::to_f64).fold(0.0, f64::max)
 }

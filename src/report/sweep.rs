@@ -7,7 +7,7 @@ use super::csv::field;
 use super::number::decimal;
 use super::table::{append, right_aligned};
 use super::text::{one_line, shortened};
-use super::{Written, chart, percent};
+use super::{Printed, chart, percent};
 use crate::Fraction;
 use crate::limits::{budget, cost, prices};
 use crate::num::width_of;
@@ -93,19 +93,19 @@ impl Sweep {
 
     /// A row for each number and a column for each series. See [`Sweep`] for an example.
     pub fn table(&self) -> impl Display + use<> {
-        Written(self.clone(), write_table)
+        Printed(self.clone(), write_table)
     }
 
     /// A line of CSV for every point, under the rules of [`Report::csv`](super::Report::csv). See
     /// [`Sweep`] for an example.
     pub fn csv(&self) -> impl Display + use<> {
-        Written(self.clone(), write_csv)
+        Printed(self.clone(), write_csv)
     }
 
     /// A chart in SVG, with a line for each series. Its axis is in percent if all are chances. See
     /// [`Sweep`] for an example.
     pub fn svg(&self) -> impl Display + use<> {
-        Written(self.clone(), chart::sweep::write)
+        Printed(self.clone(), chart::sweep::write)
     }
 
     fn with(mut self, name: String, points: BTreeMap<i64, Fraction>, is_chance: bool) -> Sweep {

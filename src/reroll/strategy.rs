@@ -18,13 +18,13 @@ use crate::{Fraction, Hand};
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Strategy<T = i64> {
-    keep: Faces<T>,
-    reroll: Faces<T>,
+    keep: HandsByKind<T>,
+    reroll: HandsByKind<T>,
     value: Fraction,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Faces<T> {
+struct HandsByKind<T> {
     all: Hand<T>,
     /// Empty where there is one kind of die.
     by_kind: Vec<Hand<T>>,
@@ -63,7 +63,7 @@ impl<T> Strategy<T> {
 
 impl<T: Ord + Clone> Strategy<T> {
     pub(super) fn of_one_kind(keep: Hand<T>, reroll: Hand<T>, value: Fraction) -> Self {
-        let faces = |all| Faces {
+        let faces = |all| HandsByKind {
             all,
             by_kind: Vec::new(),
         };
@@ -75,7 +75,7 @@ impl<T: Ord + Clone> Strategy<T> {
     }
 
     pub(super) fn of_kinds(keep: Vec<Hand<T>>, reroll: Vec<Hand<T>>, value: Fraction) -> Self {
-        let faces = |by_kind: Vec<Hand<T>>| Faces {
+        let faces = |by_kind: Vec<Hand<T>>| HandsByKind {
             all: by_kind.iter().flatten().cloned().collect(),
             by_kind,
         };
@@ -87,7 +87,7 @@ impl<T: Ord + Clone> Strategy<T> {
     }
 }
 
-impl<T> Faces<T> {
+impl<T> HandsByKind<T> {
     fn by_kind(&self) -> &[Hand<T>] {
         if self.by_kind.is_empty() {
             return slice::from_ref(&self.all);

@@ -32,7 +32,7 @@ pub struct Advisor<T = i64> {
 }
 
 /// A move, after what it is worth.
-type Ending = (BigInt, Move);
+type ValuedMove = (BigInt, Move);
 
 impl<T> Advisor<T> {
     /// The expected final score under best play. See [`Scorecard`](super::Scorecard) for an example.
@@ -281,7 +281,7 @@ impl<T: Ord + Clone> Advisor<T> {
 
     /// The layer after a turn from a sheet. And for each leaf that is legal, the expected final
     /// score times that layer's scale, with the move.
-    fn endings(&self, filled: &Filled) -> Result<(usize, Vec<Option<Ending>>)> {
+    fn endings(&self, filled: &Filled) -> Result<(usize, Vec<Option<ValuedMove>>)> {
         let (solver, total) = (&self.solver, self.solver.card.total(filled));
         let (layer, state) = solver.states.find(filled);
         if layer == 0 {
@@ -309,8 +309,8 @@ impl<T: Ord + Clone> Advisor<T> {
     fn of_hand<'a>(
         &'a self,
         hand: usize,
-        endings: &'a [Option<Ending>],
-    ) -> impl Iterator<Item = &'a Ending> {
+        endings: &'a [Option<ValuedMove>],
+    ) -> impl Iterator<Item = &'a ValuedMove> {
         let leaves = self.solver.turn.options(hand).iter();
         leaves.filter_map(|&leaf| endings[leaf as usize].as_ref())
     }
@@ -336,7 +336,7 @@ impl<T: Ord + Clone> Advisor<T> {
         ranked.sort_by(|a, b| b.0.cmp(&a.0));
         budget::spend(cost!(ranked.len(), prices::gcd(solver.width(layer)), 2))?;
         let unscaled = |value: BigInt| Fraction::reduced(value, solver.scales[layer].to_big());
-        let choice = |(value, made): &Ending| {
+        let choice = |(value, made): &ValuedMove| {
             let mut after = filled.clone();
             after[made.filled as usize] = Some(made.score);
             if made.bonuses().any(|bonus| bonus == card.bonuses.len()) {

@@ -39,12 +39,12 @@ pub struct Scorecard<T = i64> {
     limits: Option<Limits>,
 }
 
-type Score<T> = dyn Fn(&Hand<T>) -> i64 + Send + Sync;
+type BoxScore<T> = dyn Fn(&Hand<T>) -> i64 + Send + Sync;
 
 #[derive(Clone)]
 pub(super) struct Category<T> {
     pub(super) name: String,
-    pub(super) score: Arc<Score<T>>,
+    pub(super) score: Arc<BoxScore<T>>,
 }
 
 /// Points for a total in some boxes, which are given by name or by number.

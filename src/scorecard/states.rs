@@ -21,11 +21,11 @@ pub(super) struct States {
     /// For each mask, the number of its first state.
     firsts: List<u32>,
     /// By the number of open boxes.
-    layers: Vec<Layer>,
+    layers: Vec<Stage>,
 }
 
 #[derive(Clone, Default)]
-struct Layer {
+struct Stage {
     /// The first state of each mask, and the mask.
     masks: List<(u32, u32)>,
     len: u32,
@@ -70,7 +70,7 @@ impl States {
 
         budget::spend(cost!(masks, bonuses.len() + 1, 2, prices::ITEM))?;
         let mut firsts = List::with_capacity(masks)?;
-        let (mut layers, mut states) = (vec![Layer::default(); open.len() + 1], 0u64);
+        let (mut layers, mut states) = (vec![Stage::default(); open.len() + 1], 0u64);
         for mask in 0..masks as u32 {
             let counts = bonuses
                 .iter()

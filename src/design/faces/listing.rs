@@ -13,18 +13,18 @@ use crate::{Die, Result};
 
 /// A search that decides which goals can be met.
 pub(super) trait Oracle: Clone + Send + Sync + 'static {
-    type Score: Clone + Send + Sync;
+    type Gain: Clone + Send + Sync;
 
     fn blanks(&self) -> &Blanks;
 
     /// What is still `needed` after `count` faces in span `index`.
-    fn score_left(&self, needed: &Self::Score, index: usize, count: u64) -> Self::Score;
+    fn score_left(&self, needed: &Self::Gain, index: usize, count: u64) -> Self::Gain;
 
     /// False only if faces from span `first` on cannot meet the goal.
-    fn allows(&self, first: usize, goal: &Goal<Self::Score>) -> Result<bool>;
+    fn allows(&self, first: usize, goal: &Goal<Self::Gain>) -> Result<bool>;
 
     /// Whether faces from span `first` on can meet the goal.
-    fn reaches(&mut self, first: usize, goal: Goal<Self::Score>) -> Result<bool>;
+    fn reaches(&mut self, first: usize, goal: Goal<Self::Gain>) -> Result<bool>;
 
     /// Forgets what it has learnt if that crowds the memory, so that a long listing can go on.
     fn make_room(&mut self);
@@ -32,11 +32,11 @@ pub(super) trait Oracle: Clone + Send + Sync + 'static {
     /// What is left for the others once `count` faces in span `index` add up to something in `sums`.
     fn after(
         &self,
-        goal: &Goal<Self::Score>,
+        goal: &Goal<Self::Gain>,
         index: usize,
         count: u64,
         sums: (u128, u128),
-    ) -> Option<Goal<Self::Score>> {
+    ) -> Option<Goal<Self::Gain>> {
         Some(Goal {
             faces: goal.faces - count,
             least_sum: goal.least_sum.saturating_sub(sums.1),
@@ -49,7 +49,7 @@ pub(super) trait Oracle: Clone + Send + Sync + 'static {
     ///
     /// If the bounds rule out some count even when the other faces may use the span again, they
     /// rule out every greater count too.
-    fn most_faces(&self, index: usize, part: ValueSpan, goal: &Goal<Self::Score>) -> Result<u64> {
+    fn most_faces(&self, index: usize, part: ValueSpan, goal: &Goal<Self::Gain>) -> Result<u64> {
         let (mut allowed, mut excluded) = (0, part.capacity().min(goal.faces) + 1);
         while allowed + 1 < excluded {
             let count = (2 * allowed + 1).min(allowed.midpoint(excluded));
@@ -75,14 +75,14 @@ struct Choice<N> {
 pub(super) struct Listing<S: Oracle> {
     search: S,
     /// The latest die.
-    choices: Vec<Choice<S::Score>>,
+    choices: Vec<Choice<S::Gain>>,
     /// What the choices leave to do.
-    goal: Goal<S::Score>,
+    goal: Goal<S::Gain>,
 }
 
 impl<S: Oracle> Listing<S> {
     /// The dice that meet the goal of the whole die, if there are any.
-    pub(super) fn start(goal: Goal<S::Score>, search: S) -> Result<Option<Optimum>> {
+    pub(super) fn start(goal: Goal<S::Gain>, search: S) -> Result<Option<Optimum>> {
         let choices = Vec::new();
         let mut rest: Box<dyn DieSource> = Box::new(Listing {
             search,
@@ -163,7 +163,7 @@ impl<S: Oracle> Listing<S> {
                 None => self.search.reaches(index + 1, after.clone())?,
             };
             if is_completed {
-                budget::check_memory(cost!(self.choices.len(), size_of::<Choice<S::Score>>(), 2))?;
+                budget::check_memory(cost!(self.choices.len(), size_of::<Choice<S::Gain>>(), 2))?;
                 let goal = std::mem::replace(&mut self.goal, after);
                 self.choices.push(Choice {
                     index,
@@ -184,7 +184,7 @@ impl<S: Oracle> Listing<S> {
         index: usize,
         part: ValueSpan,
         ceiling: Option<u64>,
-        goal: &Goal<S::Score>,
+        goal: &Goal<S::Gain>,
     ) -> Result<bool> {
         let after = |count: u64, search: &S| {
             let (least, mut most) = part.sums(count);

@@ -216,7 +216,7 @@ impl<N: Natural> Search<N> {
 }
 
 impl<N: Natural> Oracle for Search<N> {
-    type Score = N;
+    type Gain = N;
 
     fn blanks(&self) -> &Blanks {
         &self.problem

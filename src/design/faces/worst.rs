@@ -75,7 +75,7 @@ fn rounded_up(number: &BigUint, shift: u64) -> i64 {
 }
 
 /// The points that are needed against each opponent.
-type Needs = Goal<Vec<BigUint>>;
+type Thresholds = Goal<Vec<BigUint>>;
 
 #[derive(Clone)]
 struct WorstCase {
@@ -89,7 +89,7 @@ struct WorstCase {
     /// The counts that were found last. They often meet the next goal too.
     latest: Vec<u64>,
     /// Goals that cannot be met, with their first spans.
-    missed: HashSet<(usize, Needs)>,
+    missed: HashSet<(usize, Thresholds)>,
     _held: Held,
 }
 
@@ -192,7 +192,7 @@ impl WorstCase {
         sums.into_iter().chain(points).collect()
     }
 
-    fn bounds(&self, first: usize, goal: &Needs) -> Vec<(i64, i64)> {
+    fn bounds(&self, first: usize, goal: &Thresholds) -> Vec<(i64, i64)> {
         let (faces, unit) = (goal.faces as i64, 1 << self.shift);
         let counts =
             self.blanks
@@ -216,7 +216,7 @@ impl WorstCase {
         counts.chain(sums).chain(points).collect()
     }
 
-    fn goal(&self, total: &BigUint) -> Result<Needs> {
+    fn goal(&self, total: &BigUint) -> Result<Thresholds> {
         budget::spend(cost!(self.steps, 3))?;
         let needs = self
             .opponents
@@ -226,7 +226,7 @@ impl WorstCase {
     }
 
     /// Whether the counts from span `first` on meet the goal.
-    fn is_met(&self, counts: &[u64], first: usize, goal: &Needs) -> Result<bool> {
+    fn is_met(&self, counts: &[u64], first: usize, goal: &Thresholds) -> Result<bool> {
         let used = self
             .blanks
             .spans
@@ -249,7 +249,7 @@ impl WorstCase {
     }
 
     /// Whether the goal can be met, if that needs no program.
-    fn plain_verdict(&self, first: usize, goal: &Needs) -> Result<Option<bool>> {
+    fn plain_verdict(&self, first: usize, goal: &Thresholds) -> Result<Option<bool>> {
         budget::spend(self.steps)?;
         if goal.faces == 0 {
             return Ok(Some(
@@ -290,7 +290,7 @@ fn spans(blanks: &Blanks, scores: &[Scores], is_single: bool) -> Vec<ValueSpan> 
 }
 
 impl Oracle for WorstCase {
-    type Score = Vec<BigUint>;
+    type Gain = Vec<BigUint>;
 
     fn blanks(&self) -> &Blanks {
         &self.blanks
@@ -303,14 +303,14 @@ impl Oracle for WorstCase {
         self.opponents.iter().zip(needs).map(left).collect()
     }
 
-    fn allows(&self, first: usize, goal: &Needs) -> Result<bool> {
+    fn allows(&self, first: usize, goal: &Thresholds) -> Result<bool> {
         match self.plain_verdict(first, goal)? {
             Some(verdict) => Ok(verdict),
             None => self.program.allows(&self.bounds(first, goal)),
         }
     }
 
-    fn reaches(&mut self, first: usize, goal: Needs) -> Result<bool> {
+    fn reaches(&mut self, first: usize, goal: Thresholds) -> Result<bool> {
         if let Some(verdict) = self.plain_verdict(first, &goal)? {
             return Ok(verdict);
         }

@@ -57,7 +57,7 @@ fn words_by_words(a: &Weights, b: &Weights, product: &mut Weights) {
         if let [word] = row {
             *word = pairs.map(|(a, b)| a * b).sum();
         } else {
-            let mut sum = Column::default();
+            let mut sum = ProductSum::default();
             pairs.for_each(|(&a, &b)| sum.add_product(a, b));
             row.fill_with(|| sum.pop());
         }
@@ -123,12 +123,12 @@ fn rows_by_rows(a: &Weights, b: &Weights, product: &mut Weights) {
 
 /// A sum of products of limbs, three limbs wide.
 #[derive(Default)]
-struct Column {
+struct ProductSum {
     low: u128,
     high: u64,
 }
 
-impl Column {
+impl ProductSum {
     #[inline(always)]
     fn add_product(&mut self, a: u64, b: u64) {
         let (low, overflowed) = self.low.overflowing_add(u128::from(a) * u128::from(b));

@@ -7,13 +7,13 @@
 //! more, and a maximum adds nothing. So an option that leads by more than twice the sum of these
 //! along the longest path is truly better.
 
-use super::{Expectimax, LANES, PerLane, Roll, vectorized};
+use super::{Expectimax, LANES, PerLane, Throw, vectorized};
 use crate::kernel::ones;
 
 /// A choice whose options are too close to call.
 pub(super) const TIED: u32 = u32::MAX;
 
-type Row = PerLane<i32>;
+type LaneValues = PerLane<i32>;
 
 const ABSENT: i32 = i32::MIN;
 
@@ -22,8 +22,8 @@ pub(crate) struct Estimates<'a> {
     pub(super) graph: &'a Expectimax,
     /// Not a number where a leaf is absent.
     leaves: Vec<PerLane<f64>>,
-    rows: Vec<Row>,
-    spare: [Row; 2],
+    rows: Vec<LaneValues>,
+    spare: [LaneValues; 2],
     low_bits: u32,
     /// In units.
     tolerance: i32,
@@ -150,7 +150,11 @@ fn per_lane<V: Copy + Default>(value: impl Fn(usize) -> V) -> PerLane<V> {
 /// Passes rows through memory, which makes the compiler keep them in whole vectors in the loop
 /// that made them.
 #[inline(always)]
-fn stored(spare: &mut [Row; 2], first: [i32; LANES], second: [i32; LANES]) -> [&[i32; LANES]; 2] {
+fn stored(
+    spare: &mut [LaneValues; 2],
+    first: [i32; LANES],
+    second: [i32; LANES],
+) -> [&[i32; LANES]; 2] {
     (spare[0].0, spare[1].0) = (first, second);
     let [first, second] = std::hint::black_box(spare);
     [&first.0, &second.0]
@@ -158,7 +162,7 @@ fn stored(spare: &mut [Row; 2], first: [i32; LANES], second: [i32; LANES]) -> [&
 
 /// The two greatest options, each with its place in its low bits.
 #[inline(always)]
-fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
+fn best_two(rows: &[LaneValues], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
     let (mut best, mut second) = ([ABSENT; LANES], [ABSENT; LANES]);
     for (place, &option) in (0..).zip(options) {
         let row = &rows[option as usize].0;
@@ -172,7 +176,13 @@ fn best_two(rows: &[Row], options: &[u32]) -> ([i32; LANES], [i32; LANES]) {
 }
 
 #[inline(always)]
-fn mean(rows: &[Row], faces: &[u32], die: &Roll, low_bits: u32, spare: &mut [Row; 2]) -> Row {
+fn mean(
+    rows: &[LaneValues],
+    faces: &[u32],
+    die: &Throw,
+    low_bits: u32,
+    spare: &mut [LaneValues; 2],
+) -> LaneValues {
     if die.is_fair {
         // The low bits leave room for the sum.
         let mut sums = [0i32; LANES];

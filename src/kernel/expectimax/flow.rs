@@ -11,7 +11,7 @@ use crate::num::{Weight, limbs, width_of};
 /// The working space for finding best play.
 pub(crate) struct BestPlay {
     picks: Picks,
-    flow: Box<dyn Flow + Send>,
+    flow: Box<dyn AnyFlow + Send>,
 }
 
 /// Where best play ends, in each lane.
@@ -30,7 +30,7 @@ pub(crate) struct Numbers {
 }
 
 /// Hides the type of the weights.
-trait Flow {
+trait AnyFlow {
     fn run(
         &mut self,
         picks: &mut Picks,
@@ -74,7 +74,8 @@ impl BestPlay {
 
 impl<N: Natural> FlowOf<N> {
     fn new(graph: &Expectimax) -> Self {
-        let factor = |node: &super::Node| N::from_weight(graph.factors.at(node.factor as usize));
+        let factor =
+            |node: &super::TurnNode| N::from_weight(graph.factors.at(node.factor as usize));
         // A die that is never rolled may have weights that do not fit.
         let weight = |weight: Weight<'_>| N::from_big(&weight.to_big().min(graph.total.clone()));
         let weights = graph
@@ -137,7 +138,7 @@ impl<N: Natural> FlowOf<N> {
     }
 }
 
-impl<N: Natural> Flow for FlowOf<N> {
+impl<N: Natural> AnyFlow for FlowOf<N> {
     fn run(
         &mut self,
         picks: &mut Picks,

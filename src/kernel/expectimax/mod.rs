@@ -36,16 +36,16 @@ struct PerLane<V>([V; LANES]);
 pub(crate) struct Expectimax {
     leaves: usize,
     last_choice: usize,
-    nodes: List<Node>,
+    nodes: List<TurnNode>,
     children: List<u32>,
-    dice: Vec<Roll>,
+    dice: Vec<Throw>,
     factors: Weights,
     /// The denominator of the root.
     total: BigUint,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TurnNode {
     start: u32,
     end: u32,
     /// `None` for a choice or a leaf.
@@ -54,7 +54,7 @@ struct Node {
 }
 
 #[derive(Clone)]
-struct Roll {
+struct Throw {
     weights: Weights,
     chances: Vec<f64>,
     is_fair: bool,
@@ -80,7 +80,7 @@ impl Expectimax {
     ) -> Result<Self> {
         let roll = |die: &Group| {
             let chance = |weight: Weight<'_>| Fraction::reduced(weight.to_big(), die.total.clone());
-            Roll {
+            Throw {
                 chances: die
                     .weights
                     .iter()
@@ -90,7 +90,7 @@ impl Expectimax {
                 weights: die.weights.clone(),
             }
         };
-        let leaf = Node {
+        let leaf = TurnNode {
             start: 0,
             end: 0,
             die: None,
@@ -126,7 +126,7 @@ impl Expectimax {
             self.last_choice = self.nodes.len();
         }
         let (end, die, factor) = (end as u32, die.map(|die| die as u32), factor as u32);
-        self.nodes.push(Node {
+        self.nodes.push(TurnNode {
             start,
             end,
             die,
@@ -178,7 +178,7 @@ impl Expectimax {
     }
 
     #[inline(always)]
-    fn children_of(&self, node: Node) -> &[u32] {
+    fn children_of(&self, node: TurnNode) -> &[u32] {
         &self.children[node.start as usize..node.end as usize]
     }
 }

@@ -1,7 +1,7 @@
 //! Settling near ties, by the exact values of just the nodes that they depend on.
 
 use super::estimate::TIED;
-use super::{Estimates, Expectimax, LANES, Leaves, PerLane, Roll};
+use super::{Estimates, Expectimax, LANES, Leaves, PerLane, Throw};
 use crate::limits::{cost, prices};
 use crate::num::limbs;
 
@@ -110,7 +110,7 @@ impl Picks {
     }
 
     /// The weighted sum of the needed nodes, which are the faces of `die`.
-    fn sum(&mut self, die: &Roll, lane: usize, width: usize) -> u32 {
+    fn sum(&mut self, die: &Throw, lane: usize, width: usize) -> u32 {
         let sum = self.push_zero(width);
         for face in 0..self.needed.len() {
             let value = self.known[self.needed[face].1 as usize][lane][0];

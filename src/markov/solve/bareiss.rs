@@ -3,12 +3,12 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::{Row, Size, Solved};
+use super::{Row, Solved, SystemSize};
 use crate::Result;
 use crate::limits::{Held, budget, cost, prices, total_cost};
 use crate::num::width_of;
 
-pub(super) fn steps(size: &Size) -> u64 {
+pub(super) fn steps(size: &SystemSize) -> u64 {
     let (len, minor) = (size.unknowns, size.determinant_width.div_ceil(2));
     let product = prices::long_product(minor).saturating_add(prices::ALLOCATION);
     let side_product = cost!(size.side_width, minor).saturating_add(product);
@@ -23,7 +23,7 @@ pub(super) fn solve(
     sides: &[Vec<BigInt>],
     sums: Option<&[Row]>,
 ) -> Result<Option<Solved>> {
-    let (len, size) = (rows.len(), Size::new(rows, sides));
+    let (len, size) = (rows.len(), SystemSize::new(rows, sides));
     let side_width = size.determinant_width + size.side_width;
     let _held = Held::new(total_cost([
         cost!(len, len, prices::big_bytes(size.determinant_width / 2)),

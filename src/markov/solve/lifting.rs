@@ -12,7 +12,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::lu::Factors;
 use super::prime::{DIGIT_BITS, Prime, Radix};
 use super::sparse::Sparse;
-use super::{Row, Size, Solved, determinant_bits};
+use super::{Row, Solved, SystemSize, determinant_bits};
 use crate::limits::{Held, List, budget, cost, prices, total_cost};
 use crate::num::{half_euclid, width_for};
 use crate::{Error, Result};
@@ -23,7 +23,7 @@ const SMALL_FACTORS: u64 = 219_060_189_739_591_200;
 /// A fraction is believed if it explains the digits with so many to spare.
 const SPARE_DIGITS: usize = 2;
 
-pub(super) fn steps(size: &Size) -> u64 {
+pub(super) fn steps(size: &SystemSize) -> u64 {
     let width = size.determinant_width + size.side_width;
     let digits = cost!(size.sides, width) + cost!(size.determinant_width + 4, 2);
     total_cost([
@@ -58,7 +58,7 @@ pub(super) fn solve(
         // Other digits would lengthen the numerators, and seldom the denominator.
         let modulus = system.radix.prime.power(system.places + 1);
         let side = system.side(side, |entry| entry % &modulus)?;
-        if let Pass::Lacks(factor) = system.lift(&side, system.len(), 0)? {
+        if let Lift::Lacks(factor) = system.lift(&side, system.len(), 0)? {
             denominator = factor;
         }
     }
@@ -66,11 +66,11 @@ pub(super) fn solve(
     while let Some(side) = sides.get(numerators.len()) {
         let side = system.side(side, |entry| entry * &denominator)?;
         match system.lift(&side, first_wanted, misses)? {
-            Pass::Whole(unknowns) => {
+            Lift::Whole(unknowns) => {
                 held.grow(bytes(&unknowns))?;
                 numerators.push(unknowns);
             }
-            Pass::Lacks(factor) => {
+            Lift::Lacks(factor) => {
                 misses += 1;
                 denominator *= &factor;
                 for numerator in numerators.iter_mut().flatten() {
@@ -113,7 +113,7 @@ struct Side {
     held: Held,
 }
 
-enum Pass {
+enum Lift {
     /// The unknowns that were asked for. All are whole.
     Whole(Vec<BigInt>),
     /// A guess at what the side must be multiplied by to make them so.
@@ -192,7 +192,7 @@ impl System {
 
     /// Finds digits until they end or repeat a fraction's, and keeps those of the unknowns from
     /// `first_wanted` on. Each of the earlier `misses` makes it ask for more evidence.
-    fn lift(&mut self, side: &Side, first_wanted: usize, misses: usize) -> Result<Pass> {
+    fn lift(&mut self, side: &Side, first_wanted: usize, misses: usize) -> Result<Lift> {
         let side_len = side.rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
         let entries = self.lowest.entries() + self.higher.entries() + self.factors.entries();
         let steps = digit_steps(self.len(), entries as u64);
@@ -206,7 +206,7 @@ impl System {
         while kept.len() < side_len || !residual.is_zero(self) {
             if mixture.len() == next_guess {
                 if let Some(factor) = denominator(&mut self.radix, &mixture, spare)? {
-                    return Ok(Pass::Lacks(BigInt::from(factor * SMALL_FACTORS)));
+                    return Ok(Lift::Lacks(BigInt::from(factor * SMALL_FACTORS)));
                 }
                 // Guess about as often as keeps the guesses cheaper than the digits.
                 let affordable = (guess_steps(next_guess) / steps).min(next_guess as u64 / 2);
@@ -232,7 +232,7 @@ impl System {
         (0..wanted)
             .map(unknown)
             .collect::<Result<_>>()
-            .map(Pass::Whole)
+            .map(Lift::Whole)
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) fn solve_for(
     sides: &[Vec<BigInt>],
     sums: Option<&[Row]>,
 ) -> Result<Option<Solved>> {
-    let size = Size::new(rows, sides);
+    let size = SystemSize::new(rows, sides);
     let solved = if bareiss::steps(&size) <= lifting::steps(&size) {
         bareiss::solve(rows, sides, sums)?
     } else {
@@ -80,7 +80,7 @@ impl Solved {
 }
 
 /// What the cost of a system depends on. Widths are in words.
-struct Size {
+struct SystemSize {
     unknowns: usize,
     /// The words of all entries.
     entries: u64,
@@ -89,10 +89,10 @@ struct Size {
     determinant_width: usize,
 }
 
-impl Size {
-    fn new(rows: &[Row], sides: &[Vec<BigInt>]) -> Size {
+impl SystemSize {
+    fn new(rows: &[Row], sides: &[Vec<BigInt>]) -> SystemSize {
         let entries = rows.iter().flatten();
-        Size {
+        SystemSize {
             unknowns: rows.len(),
             entries: total_cost(entries.map(|(_, entry)| width_for(entry.bits()) as u64)),
             sides: sides.len(),

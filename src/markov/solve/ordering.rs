@@ -17,7 +17,7 @@ const FEW_ROWS: usize = 16;
 const DENSE_SHARE: u64 = 8;
 
 #[derive(Clone, Default)]
-struct Node {
+struct Vertex {
     /// The columns of the row that are left, without the diagonal.
     columns: Vec<u32>,
     /// The rows that have had this column, and how many of them are left.
@@ -28,7 +28,7 @@ struct Node {
     is_placed: bool,
 }
 
-impl Node {
+impl Vertex {
     fn cost(&self) -> u64 {
         cost!(self.columns.len(), self.sources_left)
     }
@@ -42,7 +42,7 @@ pub(super) fn pivot_order(matrix: &Sparse) -> Result<List<usize>> {
     }
     budget::spend(cost!(len, prices::ALLOCATION, 2) + cost!(matrix.entries(), prices::ITEM))?;
     let mut held = Held::new(cost!(len, 96) + cost!(matrix.entries(), 12))?;
-    let mut nodes = List::filled(Node::default(), len as u64)?;
+    let mut nodes = List::filled(Vertex::default(), len as u64)?;
     // A long row would be read again at each of its columns, so it waits until the end.
     let short = || (0..len).filter(|&row| matrix.row(row).0.len() <= 10 * len.isqrt());
     for row in short() {
@@ -76,7 +76,7 @@ pub(super) fn pivot_order(matrix: &Sparse) -> Result<List<usize>> {
         if cost!(cost, DENSE_SHARE) > cost!(left, left) {
             break;
         }
-        let Node {
+        let Vertex {
             columns,
             mut sources,
             ..

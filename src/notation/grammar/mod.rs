@@ -45,7 +45,7 @@ pub(super) struct Grammar {
     pub(super) zero_selected: Option<u64>,
     pub(super) hides_clamps: bool,
     pub(super) overlap: Overlap,
-    pub(super) order: Order,
+    pub(super) order: Sequencing,
     /// Modifiers that we lack in this order, and what to call that.
     pub(super) conflicts: &'static [(Family, Family, &'static str)],
     pub(super) needs_dice: NeedsDice,
@@ -141,7 +141,7 @@ pub(super) enum Doubt {
 
 /// How the written modifiers become passes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Order {
+pub(super) enum Sequencing {
     /// They must be written in the order in which they act.
     Required,
     AsWritten,
@@ -205,7 +205,7 @@ pub(super) enum Fractions {
 impl Grammar {
     /// Whether this is the notation that refuses what dialects disagree about.
     pub(super) fn is_neutral(&self) -> bool {
-        self.order == Order::Required
+        self.order == Sequencing::Required
     }
 
     /// Whether text that cannot continue the roll may be a comment, with no mark before it.

@@ -8,7 +8,7 @@ use super::Keyword::{
 };
 use super::{
     Comments, Computed, Doubt, Family, Fractions, Function, Grammar, InlineRolls, Keyword,
-    LoneEntry, NeedsDice, Order,
+    LoneEntry, NeedsDice, Sequencing,
 };
 use crate::notation::syntax::Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
 use crate::notation::syntax::{Binary, Remainder, Rounding};
@@ -61,7 +61,7 @@ pub(in crate::notation) static NEUTRAL: Grammar = Grammar {
     zero_selected: Some(0),
     hides_clamps: false,
     overlap: Overlap::Cancels,
-    order: Order::Required,
+    order: Sequencing::Required,
     conflicts: &[],
     needs_dice: NeedsDice::None,
     group_brackets: ["{", "}"],
@@ -120,7 +120,7 @@ pub(in crate::notation) static AVRAE: Grammar = Grammar {
     zero_selected: Some(0),
     hides_clamps: false,
     overlap: Overlap::Cancels,
-    order: Order::Merged,
+    order: Sequencing::Merged,
     conflicts: &[
         (Family::Keep, Family::Reroll, AFTER_KEEP),
         (Family::Keep, Family::Explosion, AFTER_KEEP),
@@ -178,7 +178,7 @@ pub(in crate::notation) static FOUNDRY: Grammar = Grammar {
     zero_selected: Some(1),
     hides_clamps: true,
     overlap: Overlap::Fails,
-    order: Order::AsWritten,
+    order: Sequencing::AsWritten,
     conflicts: &[
         (Family::Count, Family::Count, OVERWRITES), (Family::Failure, Family::Count, OVERWRITES),
         (Family::Count, Family::Min, OVERWRITES), (Family::Count, Family::Max, OVERWRITES),
@@ -237,7 +237,7 @@ pub(in crate::notation) static ROLL20: Grammar = Grammar {
     zero_selected: Some(0),
     hides_clamps: false,
     overlap: Overlap::Cancels,
-    order: Order::ByFamily,
+    order: Sequencing::ByFamily,
     conflicts: &[
         (Family::Explosion, Family::Reroll, REROLL_AND_EXPLOSION),
         (Family::Explosion, Family::Explosion, "a second explosion"),
@@ -303,7 +303,7 @@ pub(in crate::notation) static RPG_DICE_ROLLER: Grammar = Grammar {
     zero_selected: None,
     hides_clamps: false,
     overlap: Overlap::Succeeds,
-    order: Order::LastWins,
+    order: Sequencing::LastWins,
     conflicts: &[
         (Family::Explosion, Family::Reroll, REROLL_AND_EXPLOSION),
         (Family::Min, Family::Explosion, CLAMP_AND_EXPLOSION),

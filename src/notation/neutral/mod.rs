@@ -3,8 +3,8 @@
 mod passes;
 
 use self::passes::{inclusive, neutral_dice, scoring};
+use super::facts::Facts;
 use super::parse::Parsed;
-use super::shape::Shape;
 use super::spelling::Spelled;
 use super::syntax::{Binary, Comparison, Count, Dice, Faces, Op, Program, Rounding, numbered};
 use crate::rules::{Pass, Score};
@@ -34,7 +34,7 @@ struct Phrase {
     ends_in_dice: bool,
     /// Whether it has a `/` or a decimal that nothing rounds.
     is_unrounded: bool,
-    shape: Shape,
+    shape: Facts,
 }
 
 /// The neutral spelling of what was parsed from `text`, with the labels of its dice.
@@ -76,7 +76,7 @@ fn write(program: &Program, text: &str, has_labels: bool) -> Result<String> {
         if let (Op::Dice(_), Some(label), true) = (op, program.label(index), has_labels) {
             phrase.text += &format!("[{label}]");
         }
-        (phrase.shape, phrase.is_unrounded) = (Shape::after(op, &shapes), is_unrounded);
+        (phrase.shape, phrase.is_unrounded) = (Facts::after(op, &shapes), is_unrounded);
         stack.push(phrase);
     }
     let whole = stack.swap_remove(0);
@@ -181,7 +181,7 @@ impl Phrase {
             binding: Binding::Term,
             ends_in_dice,
             is_unrounded: false,
-            shape: Shape::default(),
+            shape: Facts::default(),
         }
     }
 

@@ -3,11 +3,11 @@
 //! A message here names no part of the text, so that it identifies its kind of fault.
 
 use super::cursor::Cursor;
-use super::expression::Ending;
+use super::expression::LastToken;
 use super::modifiers::{Subject, Written};
+use crate::notation::facts::Facts;
 use crate::notation::grammar::Family;
 use crate::notation::neutral::as_one_drop;
-use crate::notation::shape::Shape;
 use crate::notation::spelling::Spelled;
 use crate::notation::syntax::{Binary, Comparison, Count, Dice, Op, Span};
 use crate::rules::{Condition, Pass, Score};
@@ -277,7 +277,7 @@ pub(super) fn two_selections(
 }
 
 /// `trunc(d6/2)`, where the name is at `start` and the argument has this shape.
-pub(super) fn truncation(cursor: Cursor, start: usize, shape: Shape) -> Error {
+pub(super) fn truncation(cursor: Cursor, start: usize, shape: Facts) -> Error {
     let name = start..start + "trunc".len();
     let floored = shape
         .is_never_negative()
@@ -307,18 +307,18 @@ pub(super) fn roundings(cursor: Cursor, span: Span) -> Vec<String> {
 /// `3d6 >= 4` and `d6! >= 5`, with the cursor after the symbol.
 pub(super) fn check_comparison(
     cursor: Cursor,
-    ending: Ending,
+    ending: LastToken,
     left: Span,
     comparison: Comparison,
     symbol: Span,
 ) -> Result<()> {
     let (why, keyword) = match ending {
-        Ending::Number | Ending::OneDie => return Ok(()),
-        Ending::Explosion => (
+        LastToken::Number | LastToken::OneDie => return Ok(()),
+        LastToken::Explosion => (
             "a comparison after `!` may be the explosion's condition, or a test of the result",
             "",
         ),
-        Ending::SeveralDice => (
+        LastToken::SeveralDice => (
             "a comparison straight after several dice counts them in some dialects, like `cs`, \
              and tests their sum in others",
             "cs",

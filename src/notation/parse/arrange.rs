@@ -3,7 +3,7 @@
 use super::ambiguity;
 use super::cursor::{Cursor, unsupported};
 use super::modifiers::{Effect, Modifiers, Subject, Written};
-use crate::notation::grammar::{Family, NeedsDice, Order};
+use crate::notation::grammar::{Family, NeedsDice, Sequencing};
 use crate::notation::syntax::Span;
 use crate::rules::{Pass, Reroll, Score, Selection};
 use crate::{Error, Result};
@@ -31,20 +31,20 @@ pub(super) fn arrange(
         }
     }
     match grammar.order {
-        Order::Required => {
+        Sequencing::Required => {
             ambiguity::check_order(cursor, &written)?;
             passes = in_required_order(cursor, subject, &written, &mut modifiers.rerolls)?;
         }
-        Order::AsWritten => check_ties(cursor, &passes)?,
-        Order::Merged => passes = merged(cursor, passes)?,
-        Order::ByFamily => {
+        Sequencing::AsWritten => check_ties(cursor, &passes)?,
+        Sequencing::Merged => passes = merged(cursor, passes)?,
+        Sequencing::ByFamily => {
             passes.sort_by_key(|(pass, _)| Family::of(pass));
             passes.dedup_by(|next, last| match (&next.0, &mut last.0) {
                 (Pass::Reroll(next), Pass::Reroll(last)) => next.repeats && joined(last, next),
                 _ => false,
             });
         }
-        Order::LastWins => passes = last_of_each_kind(passes),
+        Sequencing::LastWins => passes = last_of_each_kind(passes),
     }
     for &(first, second, what) in grammar.conflicts {
         let mut later = passes
@@ -56,7 +56,7 @@ pub(super) fn arrange(
         }
     }
     modifiers.fewest = fewest_dice(grammar.needs_dice, &passes);
-    if grammar.order == Order::LastWins {
+    if grammar.order == Sequencing::LastWins {
         keep_what_both_keep(cursor, subject, &mut passes)?;
     }
     modifiers.passes = passes.into_iter().map(|(pass, _)| pass).collect();
@@ -89,7 +89,7 @@ fn check_place(
         return Err(Error::invalid_input(message).at(span));
     }
     if let Some(last) = last.filter(|last| last.argument().is_empty())
-        && grammar.order == Order::AsWritten
+        && grammar.order == Sequencing::AsWritten
         && !modifier.argument().is_empty()
     {
         let what = "a bare modifier before a numbered one, which loses its number,";

@@ -2,11 +2,11 @@
 
 use super::ambiguity;
 use super::cursor::unsupported;
-use super::expression::{Ending, Level, Operand, Parser};
+use super::expression::{LastToken, Level, Operand, Parser};
 use super::modifiers::{self, Subject};
 use super::term::{self, Head};
+use crate::notation::facts::Facts;
 use crate::notation::grammar::{Computed, Function, InlineRolls};
-use crate::notation::shape::Shape;
 use crate::notation::syntax::{Count, Faces, Op, Rounding, Span, check_enough, whole_count};
 use crate::rules::Pass;
 use crate::{Error, Result};
@@ -164,7 +164,7 @@ impl Parser<'_> {
         Ok(Some(Operand {
             span,
             first_op,
-            ending: Ending::Number,
+            ending: LastToken::Number,
         }))
     }
 
@@ -201,7 +201,7 @@ impl Parser<'_> {
         match function {
             Function::Abs => self.push(Op::Abs, span),
             Function::Round(Rounding::Truncate) => {
-                let shape = Shape::of(&self.parsed.program.ops[inner.first_op..]);
+                let shape = Facts::of(&self.parsed.program.ops[inner.first_op..]);
                 return Err(ambiguity::truncation(
                     self.cursor,
                     inner.opener.start,
@@ -236,7 +236,7 @@ impl Parser<'_> {
                 head.most = term::most_dice(&program.ops[first_op..]);
             }
             Computed::Constants(Some(rounding))
-                if !Shape::of(&program.ops[first_op..]).is_whole() =>
+                if !Facts::of(&program.ops[first_op..]).is_whole() =>
             {
                 program.push(Op::Round(rounding), span);
             }
@@ -245,7 +245,7 @@ impl Parser<'_> {
             }
             // The dialect has no way to print `(3)d6`.
             Computed::Variable => {
-                if let Some(count) = Shape::of(&program.ops[first_op..]).constant {
+                if let Some(count) = Facts::of(&program.ops[first_op..]).constant {
                     let count = whole_count(count).map_err(|it| it.at(span))?;
                     program.ops.truncate(first_op);
                     program.places.truncate(first_op);
@@ -285,7 +285,7 @@ impl Parser<'_> {
         let modifiers = modifiers::read(&mut self.cursor, subject)?;
         self.print_modifiers(&modifiers);
         let span = brackets.start..self.cursor.at;
-        let mut ending = Ending::SeveralDice;
+        let mut ending = LastToken::SeveralDice;
         if inner.has_comma {
             check_enough(entries as u64, modifiers.fewest)
                 .map_err(|error| error.at(span.clone()))?;
@@ -295,7 +295,7 @@ impl Parser<'_> {
         }
         let last = self.parsed.program.ops.last();
         if last.is_some_and(Op::leaves_one_number) && (inner.has_comma || !inner.has_several_dice) {
-            ending = Ending::OneDie;
+            ending = LastToken::OneDie;
         }
         Ok(Operand {
             span,

@@ -4,8 +4,8 @@ use super::brackets::Bracket;
 use super::cursor::Cursor;
 use super::surroundings::Advantage;
 use super::{Context, Parsed, ambiguity};
+use crate::notation::facts::Facts;
 use crate::notation::grammar::Fractions;
-use crate::notation::shape::Shape;
 use crate::notation::syntax::{Binary, Op, Program, Rounding, Span};
 use crate::{Error, Result};
 
@@ -63,12 +63,12 @@ impl Operands {
 pub(super) struct Operand {
     pub(super) span: Span,
     pub(super) first_op: usize,
-    pub(super) ending: Ending,
+    pub(super) ending: LastToken,
 }
 
 /// What a comparison or a label finds straight before it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
+pub(super) enum LastToken {
     Number,
     /// Dice or a group that leave one die or one count: every dialect compares the same thing.
     OneDie,
@@ -223,7 +223,7 @@ impl<'a> Parser<'a> {
     /// Sees to a total that may be a fraction.
     fn make_whole(&mut self) -> Result<()> {
         let (program, fractions) = (&self.parsed.program, self.cursor.grammar.fractions);
-        if fractions == Fractions::NeedRounding || Shape::of(&program.ops).is_whole() {
+        if fractions == Fractions::NeedRounding || Facts::of(&program.ops).is_whole() {
             return Ok(());
         }
         let span = program.span(program.ops.len() - 1);

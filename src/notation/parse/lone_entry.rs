@@ -5,9 +5,9 @@ use super::cursor::unsupported;
 use super::expression::{Level, Parser};
 use super::modifiers::{MOST_IN_A_DIALECT, Modifiers, too_many};
 use crate::Result;
+use crate::notation::facts::Facts;
 use crate::notation::grammar::LoneEntry;
 use crate::notation::ratio::Ratio;
-use crate::notation::shape::Shape;
 use crate::notation::syntax::{Binary, Comparison, Count, Dice, Op, Rounding, Span, check_enough};
 use crate::rules::{Condition, Pass, Score};
 
@@ -140,7 +140,7 @@ impl Parser<'_> {
             self.push_group(1, counts, span);
             return Ok(());
         }
-        let line = Line::of(&ops[first_op..], at - first_op).ok_or_else(refuse)?;
+        let line = Affine::of(&ops[first_op..], at - first_op).ok_or_else(refuse)?;
         for pass in counts {
             let solved = |on| line.solved(on).ok_or_else(refuse);
             dice.passes.push(match pass {
@@ -180,19 +180,19 @@ fn added_ops(ops: &[Op]) -> Vec<bool> {
 
 /// `slope * face + offset`.
 #[derive(Clone, Copy)]
-struct Line {
+struct Affine {
     slope: Ratio,
     offset: Ratio,
 }
 
-impl Line {
+impl Affine {
     /// What `ops` make of the result of the one at `dice`, if that is a line.
-    fn of(ops: &[Op], dice: usize) -> Option<Line> {
-        let mut stack: Vec<(Shape, Option<Line>)> = Vec::new();
+    fn of(ops: &[Op], dice: usize) -> Option<Affine> {
+        let mut stack: Vec<(Facts, Option<Affine>)> = Vec::new();
         for (index, op) in ops.iter().enumerate() {
             let operands = stack.split_off(stack.len() - op.operand_count());
             let line = match (op, &operands[..]) {
-                _ if index == dice => Some(Line {
+                _ if index == dice => Some(Affine {
                     slope: 1.into(),
                     offset: 0.into(),
                 }),
@@ -210,19 +210,19 @@ impl Line {
                 _ => None,
             };
             let shapes: Vec<_> = operands.iter().map(|operand| operand.0).collect();
-            stack.push((Shape::after(op, &shapes), line));
+            stack.push((Facts::after(op, &shapes), line));
         }
         stack.pop()?.1
     }
 
-    fn then(self, operator: Binary, constant: Ratio) -> Option<Line> {
+    fn then(self, operator: Binary, constant: Ratio) -> Option<Affine> {
         let slope = match operator {
             Binary::Add | Binary::Subtract => self.slope,
             Binary::Multiply | Binary::Divide => self.slope.combined(operator, constant).ok()?,
             _ => return None,
         };
         let offset = self.offset.combined(operator, constant).ok()?;
-        Some(Line { slope, offset })
+        Some(Affine { slope, offset })
     }
 
     /// The faces for which the line meets a condition that includes its number.

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, unsupported};
 use super::{ambiguity, arrange};
-use crate::notation::grammar::{Doubt, Keyword, Order};
+use crate::notation::grammar::{Doubt, Keyword, Sequencing};
 use crate::notation::syntax::{Comparison, Span};
 use crate::rules::{AnyOf, Condition, Explosion, Pass, Reroll, Score, Selection};
 use crate::{Error, Result};
@@ -304,7 +304,7 @@ impl Reader<'_> {
             return Err(self.cursor.expected("a number in the condition"));
         };
         let span = before.at..self.cursor.at;
-        if grammar.order == Order::AsWritten && self.cursor.is_at_comparison_sign() {
+        if grammar.order == Sequencing::AsWritten && self.cursor.is_at_comparison_sign() {
             self.cursor
                 .take_while(|c| "<=>".contains(c) || c.is_ascii_digit());
             let span = self.name.start..self.cursor.at;

@@ -17,7 +17,7 @@ struct Rewrite {
 }
 
 /// What another dialect makes of the text.
-struct Reading {
+struct Translation {
     dialect: Dialect,
     ignores_text: bool,
     /// Whether what it ignores is a comment, and not a mark such as Roll20's `cs`.
@@ -123,14 +123,14 @@ impl Rewrite {
     }
 }
 
-fn readings(text: &str, context: Context) -> Vec<Reading> {
+fn readings(text: &str, context: Context) -> Vec<Translation> {
     let in_neutral = Context {
         dialect: Dialect::Neutral,
         ..context
     };
     let reading = |(dialect, parsed): (Dialect, Parsed)| {
         let translated = neutral::translate(&parsed, text).ok();
-        Reading {
+        Translation {
             dialect,
             ignores_text: parsed.ignores_text,
             is_cut_short: parsed.ignores_text && parsed.comment.is_some(),
@@ -181,7 +181,7 @@ impl Draft {
 }
 
 /// Offers each meaning once, with the dialects that read the text so, and then names the others.
-fn advised(mut error: Error, text: &str, offers: Vec<Rewrite>, readings: &[Reading]) -> Error {
+fn advised(mut error: Error, text: &str, offers: Vec<Rewrite>, readings: &[Translation]) -> Error {
     let mut rewrites: Vec<Rewrite> = Vec::new();
     for offer in offers {
         if rewrites
@@ -191,14 +191,14 @@ fn advised(mut error: Error, text: &str, offers: Vec<Rewrite>, readings: &[Readi
             rewrites.push(offer);
         }
     }
-    let names = |is_wanted: &dyn Fn(&Reading) -> bool| {
+    let names = |is_wanted: &dyn Fn(&Translation) -> bool| {
         let wanted = readings.iter().filter(|reading| is_wanted(reading));
         listed(
             &Vec::from_iter(wanted.map(|it| it.dialect.to_string())),
             "and",
         )
     };
-    let reads = |reading: &Reading, rewrite: &Rewrite| {
+    let reads = |reading: &Translation, rewrite: &Rewrite| {
         reading
             .neutral
             .as_ref()

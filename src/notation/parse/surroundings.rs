@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cursor::LACKING;
-use super::expression::{Ending, Operand, Parser};
+use super::expression::{LastToken, Operand, Parser};
 use crate::notation::grammar::{Comments, Grammar};
 use crate::notation::syntax::{Count, Label, Op, Span};
 use crate::rules::{Pass, Selection};
@@ -76,7 +76,7 @@ impl Parser<'_> {
     /// Reads the labels after an operand, any comments that stand like labels, and white space.
     pub(super) fn labels(&mut self, operand: &Operand) -> Result<()> {
         let follow_dice = self.cursor.grammar.comments == Comments::AfterDice;
-        let may_follow = !follow_dice || operand.ending != Ending::Number;
+        let may_follow = !follow_dice || operand.ending != LastToken::Number;
         loop {
             self.cursor.skip_space();
             let start = self.cursor.at;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::brackets::Bracket;
 use super::cursor::Cursor;
-use super::expression::{Ending, Operand, Parser};
+use super::expression::{LastToken, Operand, Parser};
 use super::modifiers::{self, Modifiers, Subject};
 use crate::notation::grammar::{Computed, InlineRolls};
 use crate::notation::ratio::Ratio;
@@ -62,7 +62,7 @@ impl Parser<'_> {
         Ok(Some(Operand {
             span: start..self.cursor.at,
             first_op,
-            ending: Ending::Number,
+            ending: LastToken::Number,
         }))
     }
 
@@ -159,9 +159,9 @@ impl Parser<'_> {
         let op = Op::Dice(Box::new(dice));
         self.warn_of_dice(&op, &modifiers.written, span.clone());
         let ending = match op.passes() {
-            [Pass::Explode(explosion)] if explosion.on.is_none() => Ending::Explosion,
-            _ if op.leaves_one_number() => Ending::OneDie,
-            _ => Ending::SeveralDice,
+            [Pass::Explode(explosion)] if explosion.on.is_none() => LastToken::Explosion,
+            _ if op.leaves_one_number() => LastToken::OneDie,
+            _ => LastToken::SeveralDice,
         };
         self.level.has_several_dice |= self.level.has_dice || !op.leaves_one_number();
         self.level.has_dice = true;

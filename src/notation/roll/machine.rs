@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::Rng;
 
 use super::Roll;
-use super::source::Faces;
+use super::source::FaceSource;
 use super::table::{self, Fate, MANY, Record, Thrower};
 use crate::Result;
 use crate::error::checked_outcome;
@@ -28,12 +28,12 @@ pub(in crate::notation) fn roll(
     let (dice, may_grow) = written_dice(program);
     let mut work = || {
         budget::spend(cost!(program.ops.len(), prices::ITEM))?;
-        let mut machine = Machine {
+        let mut machine = Roller {
             program,
             rng,
             depth: options.depth,
             table: List::with_capacity(dice)?,
-            top: Operand::default(),
+            top: Rolled::default(),
             below: Vec::new(),
         };
         let mut index = 0;
@@ -79,32 +79,32 @@ fn written_dice(program: &Program) -> (u64, bool) {
 }
 
 #[derive(Clone, Copy)]
-struct Operand {
+struct Rolled {
     value: Ratio,
     /// Its dice are on the table from here.
     first_die: usize,
 }
 
-impl Default for Operand {
+impl Default for Rolled {
     fn default() -> Self {
-        Operand {
+        Rolled {
             value: 0.into(),
             first_die: 0,
         }
     }
 }
 
-struct Machine<'a, R: ?Sized> {
+struct Roller<'a, R: ?Sized> {
     program: &'a Program,
     rng: &'a mut R,
     depth: u32,
     table: List<Record>,
     /// The stack. With its top apart, a lone term allocates none.
-    top: Operand,
-    below: Vec<Operand>,
+    top: Rolled,
+    below: Vec<Rolled>,
 }
 
-impl<R: Rng + ?Sized> Machine<'_, R> {
+impl<R: Rng + ?Sized> Roller<'_, R> {
     fn step(&mut self, index: usize) -> Result<()> {
         let op = &self.program.ops[index];
         if op.operand_count() == 0 {
@@ -179,7 +179,7 @@ impl<R: Rng + ?Sized> Machine<'_, R> {
         let mut thrower = Thrower {
             table: &mut self.table,
             rng: &mut *self.rng,
-            faces: Faces::new(ranges),
+            faces: FaceSource::new(ranges),
             rerolls: &dice.rerolls,
             op,
             depth: self.depth,

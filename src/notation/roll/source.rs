@@ -8,16 +8,16 @@ use rand::Rng;
 
 /// The faces of one die.
 #[derive(Clone, Copy)]
-pub(super) struct Faces<'a> {
+pub(super) struct FaceSource<'a> {
     pub(super) ranges: &'a [RangeInclusive<i64>],
     len: u128,
 }
 
-impl<'a> Faces<'a> {
+impl<'a> FaceSource<'a> {
     #[inline]
     pub(super) fn new(ranges: &'a [RangeInclusive<i64>]) -> Self {
         let len = ranges.iter().map(len).sum();
-        Faces { ranges, len }
+        FaceSource { ranges, len }
     }
 
     pub(super) fn top(self) -> i64 {

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::source::Faces;
+use super::source::FaceSource;
 use crate::error::checked_outcome;
 use crate::limits::{List, budget, cost, prices};
 use crate::rules::{
@@ -138,7 +138,7 @@ fn select<T: Ord + Copy + From<i64>>(
 pub(super) struct Thrower<'a, R: ?Sized> {
     pub(super) table: &'a mut List<Record>,
     pub(super) rng: &'a mut R,
-    pub(super) faces: Faces<'a>,
+    pub(super) faces: FaceSource<'a>,
     /// The rerolls that are part of every roll.
     pub(super) rerolls: &'a [Reroll],
     pub(super) op: usize,

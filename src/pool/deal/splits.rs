@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// From one need to the next.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(super) struct Transition {
     pub(super) need: u32,
     pub(super) split: u32,
     /// The arrangements of the split that lead there.
@@ -29,7 +29,7 @@ pub(super) struct Splits<'a, N> {
     /// For each split, the ways to choose which copies go where.
     ways: List<N>,
     /// For each need, its edges if they have been listed.
-    edges: List<List<Edge>>,
+    edges: List<List<Transition>>,
     held: Held,
 }
 
@@ -62,7 +62,7 @@ impl<'a, N: Natural> Splits<'a, N> {
         Ok(())
     }
 
-    pub(super) fn edges(&self, need: u32) -> &[Edge] {
+    pub(super) fn edges(&self, need: u32) -> &[Transition] {
         &self.edges[need as usize]
     }
 
@@ -76,7 +76,7 @@ impl<'a, N: Natural> Splits<'a, N> {
 
     /// Backtracks through the seats. Among alike seats that lack the same, it lists only the
     /// splits that descend, and counts their arrangements.
-    fn list(&mut self, need: u32, needs: &mut Lists, later: u64) -> Result<List<Edge>> {
+    fn list(&mut self, need: u32, needs: &mut Lists, later: u64) -> Result<List<Transition>> {
         let lacks = needs.get(need).to_vec();
         let len = lacks.len();
         budget::spend(cost!(len + 20, prices::ITEM))?;
@@ -101,7 +101,7 @@ impl<'a, N: Natural> Splits<'a, N> {
                     *rest = lack - count;
                 }
                 self.seats.sort(&mut sorted);
-                edges.push(Edge {
+                edges.push(Transition {
                     need: needs.number(&sorted)?,
                     split,
                     arrangements: arrangements(&counts, &is_like_last)?,

@@ -55,7 +55,7 @@ struct Walk<'a, F> {
 }
 
 /// The weight of each state with each need, between two cards.
-struct Layer<S, N> {
+struct Wavefront<S, N> {
     states: Vec<S>,
     /// Ascending by the index of the state, and then by the need.
     weights: List<((usize, u32), N)>,
@@ -79,7 +79,7 @@ impl<F> Walk<'_, F> {
             .iter()
             .map(|&hand| deal.sizes[hand])
             .collect();
-        let mut layer = Layer {
+        let mut layer = Wavefront {
             states: vec![start.clone()],
             weights: vec![((0, needs.number(&whole)?), N::one())].into(),
             _held: Default::default(),
@@ -116,12 +116,12 @@ impl<F> Walk<'_, F> {
 
     fn cross<N: Natural, T, S: Ord + Hash + Clone>(
         &self,
-        layer: &Layer<S, N>,
+        layer: &Wavefront<S, N>,
         splits: &Splits<'_, N>,
         needs: &Lists,
         card: &T,
         later: u64,
-    ) -> IfAlike<Layer<S, N>>
+    ) -> IfAlike<Wavefront<S, N>>
     where
         F: Fn(S, &T, &[u32]) -> S,
     {
@@ -155,7 +155,7 @@ impl<F> Walk<'_, F> {
         budget::spend(prices::sort(weights.len() as u64))?;
         weights.sort_unstable_by_key(|&(key, _)| key);
         let (states, states_held) = states.into_values();
-        Ok(Ok(Layer {
+        Ok(Ok(Wavefront {
             states,
             weights,
             _held: [held, states_held],

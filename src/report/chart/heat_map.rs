@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use super::DEFAULT_WIDTH;
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, text_width};
 use crate::Fraction;
-use crate::report::rows::Row;
+use crate::report::rows::TableRow;
 use crate::report::text::shortened;
-use crate::report::two_way::Grid;
+use crate::report::two_way::Cells;
 use crate::report::{TwoWay, percent};
 
 const MOST_LINES: usize = 40;
@@ -22,7 +22,7 @@ pub(in crate::report) fn write<R: Ord + Clone + Display, C: Ord + Clone + Displa
     report: &TwoWay<R, C>,
     out: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let grid = Grid::new(report, MOST_LINES, MOST_LINES);
+    let grid = Cells::new(report, MOST_LINES, MOST_LINES);
     let [row_heading, column_heading] = &grid.headings;
     let ((rows, row_width), (columns, column_width)) = (labels(&grid.rows), labels(&grid.columns));
     let mut canvas = Canvas::new(DEFAULT_WIDTH);
@@ -79,8 +79,8 @@ pub(in crate::report) fn write<R: Ord + Clone + Display, C: Ord + Clone + Displa
 }
 
 /// The labels, and the width of the widest.
-fn labels(lines: &[Row]) -> (Vec<String>, f64) {
-    let fit = |line: &Row| shortened(&line.label, MOST_LABEL_COLUMNS);
+fn labels(lines: &[TableRow]) -> (Vec<String>, f64) {
+    let fit = |line: &TableRow| shortened(&line.label, MOST_LABEL_COLUMNS);
     let labels: Vec<_> = lines.iter().map(fit).collect();
     let widths = labels.iter().map(|label| text_width(label));
     let widest = widths.fold(0.0, f64::max);

@@ -6,28 +6,28 @@ use num_bigint::BigUint;
 
 use super::TwoWay;
 use crate::Fraction;
-use crate::report::rows::{Row, row_ends, rows};
+use crate::report::rows::{TableRow, row_ends, rows};
 use crate::report::table::MOST_NAME_COLUMNS;
 use crate::report::text::{one_line, shortened};
 use crate::report::{Report, View, charge};
 
-pub(in crate::report) struct Grid {
+pub(in crate::report) struct Cells {
     /// Those of the rows and of the columns, fit to lay out.
     pub(in crate::report) headings: [String; 2],
     /// Each with its chance, whatever the column.
-    pub(in crate::report) rows: Vec<Row>,
-    pub(in crate::report) columns: Vec<Row>,
+    pub(in crate::report) rows: Vec<TableRow>,
+    pub(in crate::report) columns: Vec<TableRow>,
     /// Row by row.
     pub(in crate::report) cells: Vec<Vec<Fraction>>,
     pub(in crate::report) notes: Vec<String>,
 }
 
-impl Grid {
+impl Cells {
     pub(in crate::report) fn new<R: Ord + Clone + Display, C: Ord + Clone + Display>(
         report: &TwoWay<R, C>,
         most_rows: usize,
         most_columns: usize,
-    ) -> Grid {
+    ) -> Cells {
         let TwoWay { joint, view, .. } = report;
         let (down, across) = joint.marginals();
         let down = Report::new().with(&report.row_name, down).view(*view);
@@ -55,7 +55,7 @@ impl Grid {
             (rows(&down, most_rows), rows(&across, most_columns));
         let column_note = column_note.map(|note| note.replace("row", "column"));
         let fit = |heading: String| shortened(&one_line(heading), MOST_NAME_COLUMNS);
-        Grid {
+        Cells {
             headings: report.headings().map(fit),
             rows,
             columns,

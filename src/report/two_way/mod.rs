@@ -7,10 +7,10 @@ mod table;
 use std::fmt::Display;
 
 use super::chart::heat_map;
-use super::{View, Written};
+use super::{Printed, View};
 use crate::Distribution;
 
-pub(super) use grid::Grid;
+pub(super) use grid::Cells;
 
 /// The odds of two results of one roll, as a two-way table, CSV or a heat map.
 ///
@@ -106,21 +106,21 @@ impl<R: Ord + Clone + Display, C: Ord + Clone + Display> TwoWay<R, C> {
     /// A table for a terminal. Its last row and column, `any`, give each result alone. See
     /// [`TwoWay`] for an example.
     pub fn table(&self) -> impl Display + use<R, C> {
-        Written(self.clone(), table::write)
+        Printed(self.clone(), table::write)
     }
 
     /// A line of CSV for every possible pair: its two halves, then its chance as
     /// [`Report::csv`](super::Report::csv) writes it, whose rule for labels holds too. See
     /// [`TwoWay`] for an example.
     pub fn csv(&self) -> impl Display + use<R, C> {
-        Written(self.clone(), csv::write)
+        Printed(self.clone(), csv::write)
     }
 
     /// A heat map, as an SVG document with its own background. A chance of zero is left blank, and
     /// past 40 rows or columns outcomes are grouped. See [`TwoWay`] for an example.
     #[doc(alias = "heat_map")]
     pub fn svg(&self) -> impl Display + use<R, C> {
-        Written(self.clone(), heat_map::write)
+        Printed(self.clone(), heat_map::write)
     }
 
     /// The names of the rows and of the columns, with the view.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::iter::once;
 
-use super::{Grid, TwoWay};
+use super::{Cells, TwoWay};
 use crate::Fraction;
 use crate::report::percent;
 use crate::report::table::{GAP, append, columns, right_aligned, spaces};
@@ -15,7 +15,7 @@ pub(super) fn write<R: Ord + Clone + Display, C: Ord + Clone + Display>(
     report: &TwoWay<R, C>,
     out: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let grid = Grid::new(report, report.max_rows, report.max_columns);
+    let grid = Cells::new(report, report.max_rows, report.max_columns);
     let [row_heading, column_heading] = grid.headings;
     let labels = grid.rows.iter().map(|row| row.label.clone());
     let mut lines = right_aligned(once(row_heading).chain(labels).chain([ANY.into()]));

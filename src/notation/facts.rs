@@ -8,7 +8,7 @@ use crate::rules::{Pass, Score};
 
 /// Facts about every outcome of an operand. `None` claims nothing.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shape {
+pub(super) struct Facts {
     /// Its only outcome.
     pub(super) constant: Option<Ratio>,
     /// Each outcome is a whole multiple of this.
@@ -17,27 +17,27 @@ pub(super) struct Shape {
     floor: Option<Ratio>,
 }
 
-impl Shape {
+impl Facts {
     /// The shape of the last operand in `ops`.
-    pub(super) fn of(ops: &[Op]) -> Shape {
+    pub(super) fn of(ops: &[Op]) -> Facts {
         let mut stack = Vec::new();
         for op in ops {
             let operands = stack.split_off(stack.len() - op.operand_count());
-            stack.push(Shape::after(op, &operands));
+            stack.push(Facts::after(op, &operands));
         }
         stack.pop().unwrap_or_default()
     }
 
-    pub(super) fn after(op: &Op, operands: &[Shape]) -> Shape {
+    pub(super) fn after(op: &Op, operands: &[Facts]) -> Facts {
         match (op, operands) {
-            (&Op::Number(number), _) => Shape::only(number.into()),
-            (&Op::Decimal(ratio), _) => Shape::only(ratio),
-            (Op::Pooled(_), _) => Shape::only(0.into()),
-            (Op::Dice(dice), _) => Shape::whole(lowest_total(dice)),
-            (Op::Pool { .. }, &[rest]) => rest.combined(Binary::Add, Shape::whole(None)),
-            (Op::Group { passes, .. }, _) if passes.iter().any(Pass::counts) => Shape::whole(None),
+            (&Op::Number(number), _) => Facts::only(number.into()),
+            (&Op::Decimal(ratio), _) => Facts::only(ratio),
+            (Op::Pooled(_), _) => Facts::only(0.into()),
+            (Op::Dice(dice), _) => Facts::whole(lowest_total(dice)),
+            (Op::Pool { .. }, &[rest]) => rest.combined(Binary::Add, Facts::whole(None)),
+            (Op::Group { passes, .. }, _) if passes.iter().any(Pass::counts) => Facts::whole(None),
             (Op::Group { passes, .. }, _) => {
-                let zero = Shape::only(0.into());
+                let zero = Facts::only(0.into());
                 let (mut unit, mut floor) = (zero.unit, zero.floor);
                 for entry in operands {
                     unit = common_unit(unit, entry.unit);
@@ -46,19 +46,19 @@ impl Shape {
                 if passes.iter().any(|pass| matches!(pass, Pass::Score(_))) {
                     (unit, floor) = (common_unit(unit, Some(1.into())), None);
                 }
-                Shape::varying(unit, floor)
+                Facts::varying(unit, floor)
             }
-            (Op::Negate, &[operand]) => Shape::only(0.into()).combined(Binary::Subtract, operand),
+            (Op::Negate, &[operand]) => Facts::only(0.into()).combined(Binary::Subtract, operand),
             (Op::Abs, &[operand]) => match operand.constant.and_then(|it| it.abs().ok()) {
-                Some(constant) => Shape::only(constant),
-                None => Shape::varying(operand.unit, Some(0.into())),
+                Some(constant) => Facts::only(constant),
+                None => Facts::varying(operand.unit, Some(0.into())),
             },
             (&Op::Round(rounding), &[operand]) => match operand.constant {
-                Some(constant) => Shape::only(constant.rounded(rounding).into()),
-                None => Shape::whole(operand.floor.map(|floor| floor.rounded(rounding))),
+                Some(constant) => Facts::only(constant.rounded(rounding).into()),
+                None => Facts::whole(operand.floor.map(|floor| floor.rounded(rounding))),
             },
             (&Op::Binary(operator), &[left, right]) => left.combined(operator, right),
-            _ => Shape::whole(None),
+            _ => Facts::whole(None),
         }
     }
 
@@ -70,30 +70,30 @@ impl Shape {
         self.floor.is_some_and(|floor| floor >= 0.into())
     }
 
-    fn only(outcome: Ratio) -> Shape {
-        Shape {
+    fn only(outcome: Ratio) -> Facts {
+        Facts {
             constant: Some(outcome),
             unit: Some(outcome),
             floor: Some(outcome),
         }
     }
 
-    fn varying(unit: Option<Ratio>, floor: Option<Ratio>) -> Shape {
-        Shape {
+    fn varying(unit: Option<Ratio>, floor: Option<Ratio>) -> Facts {
+        Facts {
             constant: None,
             unit,
             floor,
         }
     }
 
-    fn whole(floor: Option<i64>) -> Shape {
-        Shape::varying(Some(1.into()), floor.map(Ratio::from))
+    fn whole(floor: Option<i64>) -> Facts {
+        Facts::varying(Some(1.into()), floor.map(Ratio::from))
     }
 
-    fn combined(self, operator: Binary, other: Shape) -> Shape {
+    fn combined(self, operator: Binary, other: Facts) -> Facts {
         let apply = |a: Option<Ratio>, b: Option<Ratio>| a?.combined(operator, b?).ok();
         if let Some(constant) = apply(self.constant, other.constant) {
-            return Shape::only(constant);
+            return Facts::only(constant);
         }
         let unit = match operator {
             Binary::Multiply => apply(self.unit, other.unit),
@@ -107,7 +107,7 @@ impl Shape {
             Binary::Compare(_) => Some(0.into()),
             _ => (self.is_never_negative() && other.is_never_negative()).then(|| 0.into()),
         };
-        Shape::varying(unit, floor)
+        Facts::varying(unit, floor)
     }
 }
 
