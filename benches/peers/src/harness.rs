@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
 /// A peer that takes longer is stopped.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 /// How long quick work is repeated for, to find its best time.
 const REPEAT_FOR: Duration = Duration::from_secs(1);
 const FRESH_PROCESSES: usize = 3;
