@@ -33,14 +33,9 @@ pub(super) fn sum(grid: &Grid, dice: u64, kept: u64, keeps_largest: bool) -> Res
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
     // The sums, their mirror image and their outcomes; and four numbers for each face.
-    let number = if width > 2 {
-        prices::big_bytes(width)
-    } else {
-        cost!(width, 8)
-    };
     budget::check_memory(total_cost([
         cost!(len, 2 * width + 1, 8),
-        cost!(sides, number, 4),
+        cost!(sides, prices::natural_bytes(width), 4),
     ]))?;
     grid.outcome(kept, 0)?;
     grid.outcome(kept, len - 1)?;
