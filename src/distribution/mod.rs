@@ -52,7 +52,7 @@ pub(crate) use exploding::ExplodingDie;
 pub use iter::Iter;
 pub(crate) use marked::{MarkedRolls, Marks};
 pub(crate) use mixer::Mixer;
-pub(crate) use polynomial::{Polynomial, SignedSum};
+pub(crate) use polynomial::{Decay, Polynomial, SignedSum};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
 pub(crate) use tally::Tally;

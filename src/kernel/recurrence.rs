@@ -63,13 +63,7 @@ impl Rows {
     /// spare. It writes the absolute value and returns the sign.
     pub(super) fn divide_signed_into(&mut self, index: usize, divisor: u64) -> Result<i64> {
         let len = self.divide(divisor)?;
-        let is_negative = self.result[len - 1] >> 63 == 1;
-        if is_negative {
-            self.result[..len]
-                .iter_mut()
-                .for_each(|limb| *limb = !*limb);
-            limbs::add(&mut self.result[..len], &[1]);
-        }
+        let is_negative = limbs::make_absolute(&mut self.result[..len]);
         self.store(index, len);
         Ok(if is_negative { -1 } else { 1 })
     }
@@ -112,34 +106,67 @@ impl Rows {
 /// `source`. The quotient must be a natural number that fits `result`.
 #[inline]
 pub(super) fn combine(result: &mut [u64], source: &[u64], terms: &[Multiple], divisor: u64) {
+    combine_rows(result, terms, |start| &source[start..], divisor);
+}
+
+/// [`combine`] for rows that lie anywhere. A negative quotient is left in two's complement.
+#[inline]
+pub(super) fn combine_rows<'a, R: Copy>(
+    result: &mut [u64],
+    terms: &[(i64, R)],
+    row: impl Fn(R) -> &'a [u64],
+    divisor: u64,
+) {
+    let factors = terms.iter().map(|term| term.0).sum();
+    let width = result.len();
     // A fixed number of terms lets the compiler unroll a column and drop its bounds checks.
     macro_rules! unrolled {
         ($($count:literal)*) => {
             match terms.len() {
-                $($count => combine_exactly::<$count>(result, source, terms, divisor),)*
-                _ => divide_columns(result, terms, divisor, |limb| {
-                    terms.iter().map(|&(factor, start)| product(factor, source[start + limb])).sum()
-                }),
+                $($count => {
+                    let rows: [_; $count] =
+                        std::array::from_fn(|i| (terms[i].0, &row(terms[i].1)[..width]));
+                    divide_columns(result, factors, divisor, |limb| column(&rows, limb))
+                })*
+                _ => {
+                    let mut block = [0; BLOCK];
+                    divide_columns(result, factors, divisor, |limb| {
+                        if limb % BLOCK == 0 {
+                            let block = &mut block[..BLOCK.min(width - limb)];
+                            add_up_columns(block, terms, |it| &row(it)[limb..]);
+                        }
+                        block[limb % BLOCK]
+                    })
+                }
             }
         };
     }
     unrolled!(1 2 3 4 5 6 7 8 9 10 11 12)
 }
 
-#[inline]
-fn combine_exactly<const N: usize>(
-    result: &mut [u64],
-    source: &[u64],
-    terms: &[Multiple],
-    divisor: u64,
+/// With more terms than there are registers, so many columns are added up at a time.
+const BLOCK: usize = 32;
+
+fn add_up_columns<'a, R: Copy>(
+    columns: &mut [i128],
+    terms: &[(i64, R)],
+    row: impl Fn(R) -> &'a [u64],
 ) {
-    let width = result.len();
-    let rows: [_; N] = std::array::from_fn(|i| (terms[i].0, &source[terms[i].1..][..width]));
-    divide_columns(result, terms, divisor, |limb| {
-        rows.iter()
-            .map(|&(factor, row)| product(factor, row[limb]))
-            .sum()
-    });
+    let width = columns.len();
+    columns.fill(0);
+    for few in terms.chunks(4) {
+        let term = |i| few.get(i).copied().unwrap_or((0, few[0].1));
+        let rows: [_; 4] = std::array::from_fn(|i| (term(i).0, &row(term(i).1)[..width]));
+        for (limb, sum) in columns.iter_mut().enumerate() {
+            *sum += column(&rows, limb);
+        }
+    }
+}
+
+#[inline(always)]
+fn column<const N: usize>(rows: &[(i64, &[u64]); N], limb: usize) -> i128 {
+    let products = rows.iter().map(|&(factor, row)| product(factor, row[limb]));
+    products.sum()
 }
 
 /// `factor · (limb - 2^63)`. With both sides signed, it is a single multiplication.
@@ -149,7 +176,7 @@ fn product(factor: i64, limb: u64) -> i128 {
 }
 
 /// Divides Σ column(i) · 2^(64 i) as its limbs appear, lowest first. `products` gives a column
-/// less the 2^63 that [`product`] takes from each limb.
+/// less the 2^63 that [`product`] takes from each limb, times the sum of the `factors`.
 ///
 /// The division is exact, so each quotient limb is the low limb times the inverse of the
 /// divisor's odd part modulo 2^64 (Hensel's division). Its factors of two are a shift, which
@@ -157,12 +184,12 @@ fn product(factor: i64, limb: u64) -> i128 {
 #[inline(always)]
 fn divide_columns(
     result: &mut [u64],
-    terms: &[Multiple],
+    factors: i64,
     divisor: u64,
-    products: impl Fn(usize) -> i128,
+    mut products: impl FnMut(usize) -> i128,
 ) {
-    let taken = i128::from(terms.iter().map(|term| term.0).sum::<i64>()) << 63;
-    let column = |limb| products(limb) + taken;
+    let taken = i128::from(factors) << 63;
+    let mut column = |limb| products(limb) + taken;
     let twos = divisor.trailing_zeros();
     let odd = divisor >> twos;
     let inverse = inverse_of_odd(odd);
@@ -205,7 +232,7 @@ mod tests {
     const WIDTH: usize = 4;
 
     fn coefficient() -> impl Strategy<Value = i64> {
-        let most = (COEFFICIENT_LIMIT / 12) as i64;
+        let most = (COEFFICIENT_LIMIT / 24) as i64;
         prop_oneof![-9i64..9, -most..most, Just(most), Just(-most)]
     }
 
@@ -214,7 +241,7 @@ mod tests {
 
         #[test]
         fn a_combination_equals_big_integer_arithmetic(
-            rows in prop::collection::vec((coefficient(), prop::array::uniform4(limb())), 0..12),
+            rows in prop::collection::vec((coefficient(), prop::array::uniform4(limb())), 0..24),
             divisor in (limb(), 0u32..64).prop_map(|(word, twos)| (word | 1) << twos),
         ) {
             let value = |(factor, row): &(i64, [u64; WIDTH])| BigInt::from(limbs::to_big(row)) * factor;

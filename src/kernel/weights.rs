@@ -137,6 +137,12 @@ impl Weights {
         &mut self.limbs[index * self.width..][..self.width]
     }
 
+    /// The limbs of every row.
+    pub(super) fn limbs(&self) -> &[u64] {
+        debug_assert!(!self.mirrored);
+        &self.limbs
+    }
+
     /// The limbs of every row, to write.
     pub(super) fn limbs_mut(&mut self) -> &mut [u64] {
         debug_assert!(!self.mirrored);

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use num_bigint::BigUint;
+
 use super::Weights;
 use crate::Result;
-use crate::limits::{budget, cost};
-use crate::num::{Weight, limbs};
+use crate::limits::{budget, cost, prices};
+use crate::num::{Weight, limbs, width_of};
 
 impl Weights {
     /// Adds `a * b` to a row, or takes it away if `NEGATED`, dropping what passes the row's end.
@@ -16,11 +18,14 @@ impl Weights {
         a: Weight<'_>,
         b: Weight<'_>,
     ) {
-        add_product::<NEGATED>(
-            self.row_mut(index),
-            limbs::trimmed(a.limbs()),
-            limbs::trimmed(b.limbs()),
-        );
+        let (sum, skipped) = (self.row_mut(index), b.low_zeros());
+        if let Some(sum) = sum.get_mut(skipped..) {
+            let (a, b) = (
+                limbs::trimmed(a.limbs()),
+                limbs::trimmed(&b.limbs()[skipped..]),
+            );
+            add_product::<NEGATED>(sum, a, b);
+        }
     }
 
     /// [`Self::wrapping_add_product`] of some `rows` of `other`, to the rows from `first` on.
@@ -39,14 +44,55 @@ impl Weights {
             }
             return Ok(());
         }
-        let (width, factor) = (self.width(), limbs::trimmed(factor.limbs()));
+        let (width, skipped) = (self.width(), factor.low_zeros().min(self.width()));
+        let factor = limbs::trimmed(&factor.limbs()[skipped..]);
         for (sum, row) in self.limbs_mut()[first * width..]
             .chunks_exact_mut(width)
             .zip(rows)
         {
             let row = limbs::trimmed(other.row(row));
             budget::spend(cost!(row.len() + 1, factor.len()) + 6)?;
-            add_product::<NEGATED>(sum, row, factor);
+            add_product::<NEGATED>(&mut sum[skipped..], row, factor);
+        }
+        Ok(())
+    }
+
+    /// [`Self::wrapping_add_rows`] with no factor, for rows that are as wide.
+    pub(crate) fn wrapping_add_table(
+        &mut self,
+        first: usize,
+        other: &Weights,
+        rows: Range<usize>,
+    ) -> Result<()> {
+        let width = self.width();
+        debug_assert_eq!(width, other.width());
+        budget::spend(cost!(rows.len(), prices::sum(width)))?;
+        let sums = self.limbs_mut()[first * width..].chunks_exact_mut(width);
+        sums.zip(rows)
+            .for_each(|(sum, row)| add(sum, other.row(row)));
+        Ok(())
+    }
+
+    /// The factor that multiplies a row by `numer` and divides it by an odd `denom`.
+    pub(crate) fn wrapping_quotient(&self, numer: &BigUint, denom: &BigUint) -> Result<BigUint> {
+        budget::spend(cost!(prices::gcd(self.width().max(width_of(denom))), 20))?;
+        let modulus = BigUint::from(1u8) << (64 * self.width());
+        let inverse = denom.modinv(&modulus).expect("it is odd");
+        Ok(inverse * numer % modulus)
+    }
+
+    /// A running sum that is multiplied by `factor` after each `block` of rows.
+    pub(crate) fn add_up_in_blocks(&mut self, block: usize, factor: Weight<'_>) -> Result<()> {
+        let (len, width) = (self.len(), self.width());
+        let products = cost!(len / block, prices::product(width, factor.width()));
+        budget::spend(cost!(len, prices::sum(width)).saturating_add(products))?;
+        for index in 1..len {
+            let (earlier, row) = self.split_at_row(index);
+            let previous = &earlier[(index - 1) * width..];
+            match index % block {
+                0 => add_product::<false>(row, previous, factor.limbs()),
+                _ => add(row, previous),
+            }
         }
         Ok(())
     }
@@ -55,18 +101,22 @@ impl Weights {
     pub(crate) fn divide_by_one_minus_x(&mut self, step: usize) {
         for index in step..self.len() {
             let (earlier, row) = self.split_at_row(index);
-            let previous = &earlier[(index - step) * row.len()..];
-            let mut carry = 0;
-            for (limb, &other) in row.iter_mut().zip(previous) {
-                let wide = u128::from(*limb) + u128::from(other) + carry;
-                (*limb, carry) = (wide as u64, wide >> 64);
-            }
+            add(row, &earlier[(index - step) * row.len()..]);
         }
     }
 }
 
 #[inline(always)]
-fn add_product<const NEGATED: bool>(sum: &mut [u64], a: &[u64], b: &[u64]) {
+fn add(sum: &mut [u64], addend: &[u64]) {
+    let mut carry = 0;
+    for (limb, &other) in sum.iter_mut().zip(addend) {
+        let wide = u128::from(*limb) + u128::from(other) + carry;
+        (*limb, carry) = (wide as u64, wide >> 64);
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_product<const NEGATED: bool>(sum: &mut [u64], a: &[u64], b: &[u64]) {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
     let combined = |limb: u64, other: u64| match NEGATED {
         true => limb.overflowing_sub(other),

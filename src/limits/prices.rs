@@ -35,6 +35,11 @@ pub(crate) fn reused_memory(bytes: u64) -> u64 {
     }
 }
 
+/// Adding one row of a table to another.
+pub(crate) fn sum(width: usize) -> u64 {
+    (cost!(width, 3) / 4).saturating_add(3)
+}
+
 /// Adding the product of two numbers to a third.
 pub(crate) fn product(a_width: usize, b_width: usize) -> u64 {
     cost!(a_width.saturating_add(1), b_width)

@@ -64,6 +64,17 @@ pub(crate) fn write_big(destination: &mut [u64], value: &BigUint) {
     }
 }
 
+/// Turns a number in two's complement into its absolute value. `true` if it was negative.
+#[inline]
+pub(crate) fn make_absolute(number: &mut [u64]) -> bool {
+    let is_negative = number.last().is_some_and(|top| top >> 63 == 1);
+    if is_negative {
+        number.iter_mut().for_each(|limb| *limb = !*limb);
+        add_word(number, 1);
+    }
+    is_negative
+}
+
 /// `sum += addend`. Limbs of `addend` past the end of `sum` must be zero.
 #[inline]
 pub(crate) fn add(sum: &mut [u64], addend: &[u64]) {

@@ -40,6 +40,16 @@ impl<'a> Weight<'a> {
         limbs::is_zero(self.0)
     }
 
+    /// How many of its lowest words are zero, as up to half are in the powers of an even total.
+    #[inline]
+    pub(crate) fn low_zeros(self) -> usize {
+        self.0.iter().take_while(|&&limb| limb == 0).count()
+    }
+
+    pub(crate) fn bits(self) -> u64 {
+        limbs::bits(self.0)
+    }
+
     /// The same number, quicker to compare and multiply again and again.
     #[inline]
     pub(crate) fn trimmed(self) -> Self {

@@ -37,10 +37,16 @@ impl Grid {
 
     /// The order in which the values list the whole grid, if they do.
     pub(super) fn slope(&self, values: &[i64]) -> Option<Order> {
-        let is_whole = self.span == values.len() as u64 - 1;
-        if is_whole && values.is_sorted_by(|a, b| a < b) {
+        Self::order(values).filter(|_| self.span == values.len() as u64 - 1)
+    }
+
+    /// The order of the values, if they are in one and all differ.
+    pub(super) fn order(values: &[i64]) -> Option<Order> {
+        if values.is_sorted_by(|a, b| a < b) {
             return Some(Order::Ascending);
         }
-        (is_whole && values.is_sorted_by(|a, b| a > b)).then_some(Order::Descending)
+        values
+            .is_sorted_by(|a, b| a > b)
+            .then_some(Order::Descending)
     }
 }

@@ -1,5 +1,6 @@
 //! Polynomials that count rolls by their score: distributions before their weights are reduced.
 
+mod rescale;
 mod sum;
 
 use std::cell::OnceCell;
@@ -15,6 +16,7 @@ use crate::kernel::{self, Quotient, Shape, Weights};
 use crate::limits::{Held, List, budget, cost, prices};
 use crate::num::{Accumulator, Weight, checked_power, gcd, power_bits, width_for, width_of};
 
+pub(crate) use rescale::Decay;
 pub(crate) use sum::SignedSum;
 
 /// A product of fewer limbs is over before a search for a better method could repay itself.
@@ -65,6 +67,13 @@ impl Polynomial {
             sum.add_product::<false>(exponent, weight, Weight::ONE)?;
         }
         sum.finish()
+    }
+
+    /// The rolls that `odds` stands for, if they weigh `total` before their weights are reduced.
+    pub(crate) fn of_rolls(odds: &Distribution, total: &BigUint) -> Result<Self> {
+        let sums = odds.support().iter().map(|&sum| sum.into());
+        budget::spend(prices::product(width_of(total), width_of(odds.total())))?;
+        Self::from_terms(sums.zip(odds.table().iter()))?.scaled(&(total / odds.total()))
     }
 
     /// The sum of some parts, less the sum of others. No weight may end up negative.
@@ -190,6 +199,13 @@ impl Polynomial {
         let terms = self.terms.iter();
         let kept = Self::from_terms(terms.filter(|term| wanted(self.lowest + term.0)))?;
         Ok(kept.scaled(&self.scale)?.shifted(self.lowest))
+    }
+
+    /// The polynomial of 1/x.
+    pub(crate) fn mirrored(&self) -> Result<Self> {
+        let terms = self.terms.iter().map(|(offset, weight)| (-offset, weight));
+        let mirrored = Self::from_terms(terms)?.scaled(&self.scale)?;
+        Ok(mirrored.shifted(-self.lowest))
     }
 
     /// The odds of `origin + stride · exponent`, for a polynomial that is not zero.

@@ -6,7 +6,7 @@ use num_traits::One;
 use super::{Polynomial, Terms};
 use crate::Result;
 use crate::distribution::Tally;
-use crate::kernel::Weights;
+use crate::kernel::{SignedPolynomial, Weights};
 use crate::limits::{budget, cost, prices, total_cost};
 use crate::num::{Accumulator, Weight, width_of};
 
@@ -73,8 +73,73 @@ impl SignedSum {
         }
     }
 
+    /// [`Self::new`] with a row for every exponent.
+    pub(crate) fn dense(ends: [i128; 2], total: &BigUint) -> Result<Self> {
+        Self::new(ends, u64::MAX, total)
+    }
+
+    /// Adds each term of `part`, times the factor for its exponent.
+    pub(crate) fn add_signed<'a>(
+        &mut self,
+        part: &SignedPolynomial,
+        is_negated: bool,
+        factor: impl Fn(i64) -> Weight<'a>,
+    ) -> Result<()> {
+        part.terms().try_for_each(
+            |(at, magnitude, is_negative)| match is_negative == is_negated {
+                true => self.add_product::<false>(at.into(), magnitude, factor(at)),
+                false => self.add_product::<true>(at.into(), magnitude, factor(at)),
+            },
+        )
+    }
+
+    /// Adds `factor · x^shift · other`, where both sums are [dense](Self::dense) and have the same
+    /// total. Terms past either end are left out.
+    pub(crate) fn add_sum(&mut self, other: &Self, shift: i128, factor: &BigUint) -> Result<()> {
+        let (Storage::Dense(sums), Storage::Dense(rows)) = (&mut self.table, &other.table) else {
+            unreachable!("both sums are dense");
+        };
+        let shift = other.lowest + shift - self.lowest;
+        let row = |offset: i128| (offset - shift).clamp(0, rows.len() as i128) as usize;
+        let (first, within) = (shift.clamp(0, self.span), row(0)..row(self.span + 1));
+        if factor.is_one() {
+            return sums.wrapping_add_table(first as usize, rows, within);
+        }
+        let factor = Accumulator::from(factor);
+        sums.wrapping_add_rows::<false>(first as usize, rows, within, factor.weight())
+    }
+
+    /// Divides a [dense](Self::dense) sum by (1 - x^`step`)^`power`, as a power series.
+    pub(crate) fn divide_by_one_minus_x(&mut self, step: usize, power: u64) -> Result<()> {
+        let weights = self.rows();
+        for _ in 0..power {
+            budget::spend(cost!(weights.len(), prices::sum(weights.width())))?;
+            weights.divide_by_one_minus_x(step);
+        }
+        Ok(())
+    }
+
+    /// Divides a [dense](Self::dense) sum by an odd divisor of all its weights. Only the quotients
+    /// need to be within its total.
+    pub(crate) fn divide_by_odd(&mut self, divisor: &BigUint) -> Result<()> {
+        let weights = self.rows();
+        let inverse = Accumulator::from(&weights.wrapping_quotient(&BigUint::one(), divisor)?);
+        let mut quotients = Weights::scratch(weights.len() as u64, weights.width())?;
+        quotients.wrapping_add_rows::<false>(0, weights, 0..weights.len(), inverse.weight())?;
+        *weights = quotients;
+        Ok(())
+    }
+
     pub(crate) fn finish(self) -> Result<Polynomial> {
         Polynomial::of(self.lowest, BigUint::one(), self.into_terms()?)
+    }
+
+    /// The table of a [dense](Self::dense) sum.
+    pub(super) fn rows(&mut self) -> &mut Weights {
+        match &mut self.table {
+            Storage::Dense(weights) => weights,
+            Storage::Sparse(_) => unreachable!("the sum is dense"),
+        }
     }
 
     pub(super) fn add_terms<const NEGATED: bool>(
@@ -105,7 +170,7 @@ impl SignedSum {
             Storage::Sparse(sides) => sides[usize::from(NEGATED)].add_product(offset, a, b),
             Storage::Dense(sums) => {
                 sums.wrapping_add_product::<NEGATED>(offset as usize, a, b);
-                budget::spend(prices::product(a.width(), b.width()) + prices::ITEM)
+                budget::spend(prices::product(a.width(), b.width() - b.low_zeros()) + prices::ITEM)
             }
         }
     }
@@ -139,11 +204,9 @@ impl Polynomial {
     pub(crate) fn over_one_minus_x(added: &[Self], taken: &[Self], step: usize) -> Result<Self> {
         let mut sum = SignedSum::of(added, taken, u64::MAX)?;
         sum.total = None;
-        if let Storage::Dense(weights) = &mut sum.table {
-            budget::spend(cost!(weights.len(), weights.width() + 3))?;
-            weights.divide_by_one_minus_x(step);
-            weights.truncate(weights.len() - step);
-        }
+        sum.divide_by_one_minus_x(step, 1)?;
+        let weights = sum.rows();
+        weights.truncate(weights.len() - step);
         sum.finish()
     }
 }

@@ -2,9 +2,12 @@
 
 mod alike;
 mod cards;
+mod compounding;
+mod faces;
 mod fair;
 mod levels;
 mod marks;
+mod piecewise;
 mod plan;
 mod standing;
 #[cfg(test)]
@@ -28,7 +31,8 @@ impl Pool {
     /// | every die | as [`Distribution::sum_all`] |
     /// | all but d at one end | O(f·d·s), however many dice |
     /// | all but d and e at the two ends | O(f²·d·e·s) |
-    /// | the k highest or lowest of like dice | O(f·k·s), or O(k·s) if they are fair |
+    /// | all but d of n compounding dice, at either end or both | O(d·n·s) |
+    /// | the k highest or lowest of like dice | O(k·s) for each run of faces of equal weight |
     /// | the k highest or lowest of n unlike dice | O(f·n·k·s) |
     /// | the k highest or lowest of like exploding dice | O(f·k·s) for each level of depth |
     /// | one die, such as the median of n | O(f·n) for like dice |

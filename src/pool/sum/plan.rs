@@ -1,6 +1,9 @@
 //! Choosing how to sum neighbouring places of a pool, by predicted cost.
 
+use super::compounding::Compounding;
+use super::faces::Faces;
 use super::levels::{Levels, Runs};
+use super::piecewise::Piecewise;
 use super::standing::Standing;
 use super::{alike, fair, marks};
 use crate::distribution::ExplodingDie;
@@ -20,6 +23,8 @@ pub(super) type Rolled<'a, T> = [(&'a Distribution<T>, u64)];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Summation {
     Fair,
+    Piecewise,
+    Compounding,
     Alike,
     Keep,
     Drop,
@@ -33,6 +38,9 @@ pub(super) struct KeptSum<'a, T> {
     grid: Grid,
     /// For fair dice whose values are evenly spaced, the order of those.
     slope: Option<Order>,
+    /// For like dice that are not fair, the methods that their weights allow.
+    piecewise: Option<Piecewise<'a>>,
+    compounding: Option<Compounding<'a>>,
     /// The end where fewer dice are dropped is the near one.
     from_top: bool,
     dropped: [u64; 2],
@@ -60,9 +68,19 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
         let values = List::collect(runs.values())?;
         let grid = Grid::of(&values);
         let is_fair = dice.len() == 1 && dice[0].0.is_uniform() && runs.faces == values.len();
+        let slope = grid.slope(&values).filter(|_| is_fair);
+        let kept = dice.iter().map(|it| it.1).sum::<u64>() - highest - lowest;
+        let (mut piecewise, mut compounding) = (None, None);
+        if let ([(die, _)], None) = (&dice[..], slope)
+            && let Some(faces) = Faces::new(die, (&values, &grid), [highest, lowest], kept)?
+        {
+            (piecewise, compounding) = (Piecewise::new(&faces)?, Compounding::new(&faces)?);
+        }
         Ok(KeptSum {
-            kept: dice.iter().map(|it| it.1).sum::<u64>() - highest - lowest,
-            slope: grid.slope(&values).filter(|_| is_fair),
+            kept,
+            slope,
+            piecewise,
+            compounding,
             from_top: highest <= lowest,
             dropped: [highest.min(lowest), highest.max(lowest)],
             dice,
@@ -109,6 +127,10 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
                 let keeps_largest = self.from_top == (self.slope == Some(Order::Ascending));
                 fair::sum(&self.grid, self.dice[0].1, self.kept, keeps_largest)?
             }
+            Summation::Piecewise => return self.piecewise.as_ref().map(Piecewise::sum).transpose(),
+            Summation::Compounding => {
+                return self.compounding.as_ref().map(Compounding::sum).transpose();
+            }
             Summation::Alike => alike::sum(&levels()?, self.dropped)?,
             Summation::Keep => marks::keep(&levels()?, self.dropped[0])?,
             Summation::Drop => marks::drop(&levels()?, self.dropped)?,
@@ -137,6 +159,16 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
                 fair::steps(size.levels, self.dice[0].1, kept, size.width as usize),
             ));
         }
+        methods.extend(
+            self.piecewise
+                .iter()
+                .map(|it| (Summation::Piecewise, it.steps())),
+        );
+        methods.extend(
+            self.compounding
+                .iter()
+                .map(|it| (Summation::Compounding, it.steps())),
+        );
         if self.dice.len() == 1 {
             methods.push((Summation::Alike, size.alike(near, kept)));
         }

@@ -11,14 +11,16 @@
 //! lie at one end. If they are enough, the drops take a known number of them, and the rest is a drop
 //! among the m plain dice. Horner's rule in R sums that over m. The rolls with too few explosions
 //! are then put right one by one.
+//!
+//! Where that makes the weights shorter, Horner's rule runs on polynomials in z. See [`Decay`].
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::levels::Levels;
-use crate::distribution::{MarkedRolls, Polynomial};
+use crate::distribution::{Decay, MarkedRolls, Polynomial};
 use crate::limits::{budget, cost, prices};
-use crate::num::{checked_power, width_of};
+use crate::num::{checked_power, gcd, width_of};
 use crate::rules::Selection;
 use crate::{Distribution, Pool, Result};
 
@@ -89,10 +91,18 @@ impl<'a> Standing<'a> {
                 Polynomial::constant(checked_power(&explodes, dice)?)?.scaled(&unrolled)?,
             ));
         }
-        let scored = terms
-            .iter()
-            .map(|(dice, it)| it.clone().shifted(i128::from(dice[0]) * score));
-        let run = Polynomial::sum(&scored.collect::<Vec<_>>(), &[])?;
+        let decay = self.decay(score, &explodes)?;
+        let mut run = Vec::new();
+        for ([dice, _], weight) in &terms {
+            let weight = match decay {
+                Some(_) => Polynomial::constant(BigUint::one())?,
+                None => weight.clone(),
+            };
+            run.push(weight.shifted(i128::from(*dice) * score));
+        }
+        let run = Polynomial::sum(&run, &[])?;
+        // R is this much larger in x than it is taken to be in z.
+        let unrolled = |dice| checked_power(die.first.total(), cost!(depth, dice));
         let (marked_run, cut) = (
             MarkedRolls(terms.into_iter().collect()),
             checked_power(&explodes, depth + 1)?,
@@ -106,7 +116,12 @@ impl<'a> Standing<'a> {
             let usual = self.kept(standing, [0, last])?.scaled(&ways)?;
             let usual = usual.shifted((i128::from(fewest) - i128::from(lost)) * score);
             sum = sum.times(&run)?;
-            sum.add(&usual)?;
+            sum.add(&match &decay {
+                Some((decay, whole)) => {
+                    decay.in_z(&usual, [whole.clone(), unrolled(count - standing)?])?
+                }
+                None => usual.clone(),
+            })?;
             if fewest < lost {
                 let runs = MarkedRolls::product(
                     vec![(marked_run.clone(), standing)],
@@ -124,9 +139,38 @@ impl<'a> Standing<'a> {
             budget::spend(prices::product(width_of(&ways), width_of(&cut) + 4))?;
             ways = ways * &cut * standing / (count - standing + 1);
         }
+        if let Some((decay, whole)) = decay {
+            sum = decay.in_x(&sum, [unrolled(count)?, whole])?;
+        }
         sums.add(&sum, false)?;
         drop(sum);
         self.levels.finish(sums)
+    }
+
+    /// The substitution of z, and a factor that keeps the weights whole, if they get shorter. They
+    /// grow with each period that the dice that stand can span, and shrink with the depth.
+    fn decay(&self, score: i128, explodes: &BigUint) -> Result<Option<(Decay, BigUint)>> {
+        let (die, count) = (&self.levels.dice[0].0, i128::from(self.levels.dice[0].1));
+        if score == 0 {
+            return Ok(None);
+        }
+        let common = gcd(explodes, die.first.total());
+        let decay = Decay {
+            period: score,
+            chance: [explodes / &common, die.first.total() / common],
+        };
+        let periods = self
+            .levels
+            .scores
+            .iter()
+            .map(|it| decay.periods(it * count));
+        let [fewest, most] = periods.fold([0; 2], |ends, it| [it.min(ends[0]), it.max(ends[1])]);
+        if most - fewest + count > count * i128::from(die.depth) / 2 {
+            return Ok(None);
+        }
+        let lost = i128::from(self.dropped[0]) + i128::from(self.dropped[1]);
+        let whole = decay.multiplier([fewest - lost, most])?;
+        Ok(Some((decay, whole)))
     }
 
     /// The rolls of `count` dice that stand, without so many at the end that explodes and the other.
@@ -138,13 +182,6 @@ impl<'a> Standing<'a> {
         };
         let pool = Pool::new(&self.die, count as u32).select(Selection::Drop { highest, lowest });
         let odds = pool.sum_by_within(|face| self.levels.scores[face.0] as i64)?;
-        let terms = odds
-            .support()
-            .iter()
-            .map(|&sum| sum.into())
-            .zip(odds.table().iter());
-        let total = checked_power(&self.weight, count)?;
-        budget::spend(prices::product(width_of(&total), width_of(odds.total())))?;
-        Polynomial::from_terms(terms)?.scaled(&(total / odds.total()))
+        Polynomial::of_rolls(&odds, &checked_power(&self.weight, count)?)
     }
 }

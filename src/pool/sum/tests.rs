@@ -90,6 +90,34 @@ fn die() -> impl Strategy<Value = Distribution> {
     ]
 }
 
+/// Faces that stand, repeated for some periods. Each period has a `gap` after it and the weight
+/// `explodes`, and the last is followed by a `cap` at most a period further.
+fn compounding(
+    stands: &[(i64, u64)],
+    (gap, explodes): (i64, u64),
+    periods: u32,
+    cap: i64,
+) -> Distribution {
+    let stands = Distribution::from_weights(stands.iter().copied()).unwrap();
+    let (span, total) = (
+        stands.highest() - stands.lowest(),
+        stands.total() + explodes,
+    );
+    let (period, explodes) = (span + 1 + gap, BigUint::from(explodes));
+    let last = stands.highest() + period * i64::from(periods - 1);
+    let mut faces = vec![(last + 1 + cap % period, explodes.pow(periods))];
+    for index in 0..periods {
+        let scale = explodes.pow(index) * total.pow(periods - 1 - index);
+        let shift = period * i64::from(index);
+        faces.extend(
+            stands
+                .weights()
+                .map(|(face, it)| (face + shift, it * &scale)),
+        );
+    }
+    Distribution::from_weights(faces).unwrap()
+}
+
 /// The value of each face from -2 to 4.
 fn values() -> impl Strategy<Value = Vec<i64>> {
     prop_oneof![
@@ -126,6 +154,41 @@ proptest! {
     }
 
     #[test]
+    fn the_methods_for_compounding_dice_equal_a_listing(
+        (stands, explodes) in (vec((0i64..4, 1u64..5), 1..4), (0i64..2, 1u64..5)),
+        (periods, cap, slope) in (2u32..4, 0i64..4, prop_oneof![Just(1), Just(-1), Just(3)]),
+        (kept, highest, lowest, is_falling) in (1u64..4, 0u64..3, 0u64..4, any::<bool>()),
+    ) {
+        let die = compounding(&stands, explodes, periods, cap);
+        let die = if is_falling { -die } else { die };
+        let dropped = [highest, lowest.max(u64::from(highest == 0))];
+        let (count, value) = (kept + dropped[0] + dropped[1], |face: &i64| slope * face + 2);
+        let selection = Selection::Drop { highest, lowest: dropped[1] };
+        let expected = listed(&[(steady(&die), count)], selection, value);
+        let plan = KeptSum::new(&[(&die, count)], dropped, value).unwrap();
+        prop_assert_eq!(plan.run_by(Summation::Compounding).unwrap(), Some(expected.clone()));
+        let is_one_sided = dropped.contains(&0);
+        prop_assert_eq!(plan.run_by(Summation::Piecewise).unwrap(), is_one_sided.then_some(expected));
+    }
+
+    #[test]
+    fn the_methods_for_compounding_dice_agree_with_marking_where_weights_are_long(
+        (stands, explodes) in (vec((0i64..3, 1u64..90), 1..3), (0i64..2, 1u64..30)),
+        (periods, cap) in (2u32..5, 0i64..4),
+        (kept, highest, lowest) in (5u64..11, prop_oneof![Just(0), 0u64..3], 0u64..4),
+    ) {
+        let die = compounding(&stands, explodes, periods, cap);
+        let dropped = [highest, lowest.max(u64::from(highest == 0))];
+        let count = kept + dropped[0] + dropped[1];
+        let plan = KeptSum::new(&[(&die, count)], dropped, |&face| face).unwrap();
+        let expected = plan.run_by(Summation::Drop).unwrap();
+        prop_assert_eq!(&plan.run_by(Summation::Compounding).unwrap(), &expected);
+        if dropped.contains(&0) {
+            prop_assert_eq!(plan.run_by(Summation::Piecewise).unwrap(), expected);
+        }
+    }
+
+    #[test]
     fn exploding_pools_equal_a_listing(
         (first, count) in (exploding(), 1u64..6),
         (other, others) in (die(), prop_oneof![Just(0u64), 0u64..3]),
@@ -144,7 +207,7 @@ proptest! {
 
     #[test]
     fn both_ways_to_drop_among_exploding_dice_equal_a_listing(
-        (die, depth, count, on_top) in (die(), 1u32..4, 1u64..4, any::<bool>()),
+        (die, depth, count, on_top) in (die(), prop_oneof![1u32..4, 4u32..8], 1u64..4, any::<bool>()),
         (near, far, from_top) in (prop_oneof![Just(0), 0u64..4], 1u64..6, any::<bool>()),
         values in values(),
     ) {
@@ -196,6 +259,8 @@ fn the_methods_agree_with_the_walk_on_pools_too_large_to_list() {
         (&rerolled, 30, [0, 3]),
         (&compounding, 14, [2, 0]),
         (&compounding, 16, [0, 7]),
+        (&compounding, 13, [2, 3]),
+        (&compounding, 25, [0, 3]),
         (&rerolled, 24, [2, 3]),
     ] {
         let pool = Pool::new(die, count)
