@@ -151,7 +151,7 @@ impl Partial<'_> {
     }
 }
 
-fn value_at_two(polynomial: &FaceCounts) -> BigUint {
+pub(super) fn value_at_two(polynomial: &FaceCounts) -> BigUint {
     let (mut value, mut carry, mut bit) = (BigUint::ZERO, 0u128, 0);
     for &(exponent, count) in polynomial {
         while bit < exponent {
