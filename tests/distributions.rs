@@ -198,6 +198,23 @@ fn sparse_outcomes_cost_by_their_number() {
 }
 
 #[test]
+fn a_product_may_turn_from_sparse_to_dense() {
+    // The windows of results grow over the gap, and must shrink again for the crowd after it.
+    let faces = |len: i64| {
+        (0..40)
+            .map(|it| 1 << it.min(20))
+            .chain((0..len).map(|it| (1 << 21) + it))
+    };
+    let [a, b] =
+        [300, 280].map(|len| Distribution::from_weights(faces(len).map(|it| (it, 1))).unwrap());
+    let mut counts = BTreeMap::new();
+    for (x, y) in faces(300).flat_map(|x| faces(280).map(move |y| (x, y))) {
+        *counts.entry(x * y).or_insert(0) += 1;
+    }
+    assert_eq!(&a * &b, Distribution::from_weights(counts).unwrap());
+}
+
+#[test]
 fn a_mixture_of_many_batches_keeps_its_proportions() {
     // The parts outgrow a batch several times, and each batch brings new prime totals.
     let nested = d(600).and_then(|&sides| Ok(d(sides as u32))).unwrap();

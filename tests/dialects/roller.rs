@@ -273,3 +273,10 @@ fn the_roller_keeps_to_its_limits_and_refuses_what_has_no_answer() {
             .is_too_large()
     );
 }
+
+#[test]
+fn rolls_are_equal_only_for_the_same_expression() {
+    let roll = |text| expr(Neutral, text).roll(&mut Xoshiro256PlusPlus::seed_from_u64(1));
+    assert_eq!(roll("3d6").unwrap(), roll("3D6").unwrap());
+    assert_ne!(roll("3d6").unwrap(), roll("3d6 + 1").unwrap());
+}

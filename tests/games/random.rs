@@ -221,6 +221,26 @@ fn payoffs() -> BoxedStrategy<Fraction> {
     numbers(1, &[-2, -1, -1, 0, 3])
 }
 
+/// Play is so slow to leave that a few sweeps in floats make paying 1 for ever look the cheaper.
+#[test]
+fn a_first_guess_that_pays_for_ever_is_mended() {
+    for (player, sign) in [(Player::Minimizer, 1), (Player::Maximizer, -1)] {
+        let action = |gain: i64, targets| Move {
+            gain: (sign * gain).into(),
+            targets,
+        };
+        let slowly = |go| [vec![1; 40], vec![go]].concat();
+        let states = [
+            (Some(player), vec![action(0, slowly(2)), action(1, vec![0])]),
+            (None, vec![action(2, slowly(0))]),
+            (None, vec![action(1, Vec::new())]),
+        ];
+        check(&Table(
+            states.map(|(player, moves)| State { player, moves }).into(),
+        ));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
