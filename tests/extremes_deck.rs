@@ -25,7 +25,7 @@ fn nothing_can_be_dealt_from_nothing() {
     assert_eq!(empty.draw(0).unwrap(), nothing);
     assert_eq!(empty.draw_until(|_| false).unwrap(), nothing);
     assert!(empty.draw(1).unwrap_err().is_invalid_input());
-    assert_eq!(empty.cards().next(), None);
+    assert_eq!((empty.cards().next(), empty.counts().len()), (None, 0));
     assert_eq!(
         empty.deal_hands(&[MAX, MAX]).unwrap_err().to_string(),
         "cannot deal 8589934590 from a deck of 0: there are too few cards"
@@ -41,6 +41,7 @@ fn a_few_cards_come_from_a_vast_deck() {
         deck.draw(1).unwrap(),
         deck.draw_until(|hand| !hand.is_empty()).unwrap()
     );
+    assert_eq!(deck.counts().map(|it| it.1).sum::<u64>(), deck.len());
     assert_eq!(deck.without([1, 2]).unwrap().len(), deck.len() - 2);
     assert_eq!(deck.cards().next_back(), Some(&2));
 

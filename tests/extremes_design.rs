@@ -3,9 +3,8 @@
 use std::iter::{empty, repeat, repeat_n};
 
 use dice::design::{
-    AllowedDice, Circle, CircleSearch, Closest, Constraints, Design, Objective, OptimalDice,
-    PairSearch, SumSearch, Ties, equilibrium, optimal_dice, optimize_die, optimize_faces,
-    win_chances,
+    Circle, CircleSearch, Closest, Constraints, Design, Objective, OptimalDice, PairSearch,
+    SumSearch, Ties, equilibrium, optimal_dice, optimize_die, optimize_faces, win_chances,
 };
 use dice::{BigInt, Die, Distribution, Fraction, Limits, Result, d};
 
@@ -26,14 +25,7 @@ fn ends() -> Distribution {
 fn public_types_can_be_shared() {
     fn check<T: std::fmt::Debug + Clone + Send + Sync>() {}
     check::<(Constraints, Objective, Ties, Design, OptimalDice)>();
-    check::<(
-        PairSearch,
-        CircleSearch,
-        Circle,
-        SumSearch,
-        Closest,
-        AllowedDice,
-    )>();
+    check::<(PairSearch, CircleSearch, Circle, SumSearch, Closest)>();
     let objective = Objective::mean_of(|&face| face);
     let all = optimal_dice(&Constraints::new(1, 0..=1), &objective).unwrap();
     assert_eq!(format!("{objective:?}"), "MeanOf { .. }");

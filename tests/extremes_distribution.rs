@@ -3,7 +3,7 @@
 mod common;
 
 use common::{assert_laws, fraction};
-use dice::{BigInt, Die, Distribution, Fraction, Hand, Rank, Result, d};
+use dice::{BigInt, Die, Distribution, Fraction, Hand, Rank, Result, Steps, d};
 
 const MIN: i64 = i64::MIN;
 const MAX: i64 = i64::MAX;
@@ -162,6 +162,35 @@ fn huge_work_is_refused() {
     for (index, refusal) in refusals.into_iter().enumerate() {
         assert!(refusal.unwrap_err().is_too_large(), "case {index}");
     }
+}
+
+#[test]
+fn any_horizon_is_counted_or_refused() -> Result<()> {
+    let steps = |horizon, goal| {
+        let step = |&total: &i64| Ok(d(2) + total);
+        die(&[0]).count_steps(horizon, |&total| total >= goal, step)
+    };
+    assert_eq!(steps(0, 0)?, Distribution::constant(Steps::Exactly(0)));
+    assert_eq!(steps(0, 1)?, Distribution::constant(Steps::MoreThan(0)));
+    assert_eq!(
+        steps(u32::MAX, 2)?,
+        d(2).map(|&it| Steps::Exactly(it as u32))
+    );
+    assert!(steps(u32::MAX, MAX).unwrap_err().is_too_large());
+    Ok(())
+}
+
+#[test]
+fn chances_past_the_range_of_floats_round_to_its_ends() -> Result<()> {
+    let rare =
+        |bits: u32| Distribution::from_weights([(MIN, 1.into()), (MAX, BigInt::from(1) << bits)]);
+    assert!(rare(1074)?.iter_f64().eq([(&MIN, 5e-324), (&MAX, 1.0)]));
+    assert!(rare(100_000)?.iter_f64().eq([(&MIN, 0.0), (&MAX, 1.0)]));
+    assert!(rare(100_000)?.to_string().contains(&MIN.to_string()));
+    assert!(die(&[0]).iter_f64().eq([(&0, 1.0)]));
+    let (lows, highs) = die(&[MIN, MAX]).map(|&it| (it, !it)).marginals();
+    assert_eq!([lows, highs], [die(&[MIN, MAX]), die(&[MIN, MAX])]);
+    Ok(())
 }
 
 #[test]

@@ -140,6 +140,26 @@ fn odds_and_payoffs_past_the_range_of_floats() {
 }
 
 #[test]
+fn moves_are_ranked_however_far_apart_or_many() {
+    let game = solve(0, |&state| {
+        let payoff = |&it: &i64| [i128::MIN, 0, i128::MAX][it as usize % 3];
+        Ok(match state {
+            0 => Node::minimize((0..3000).map(|it| (it, to(1)))).gain_by_move(payoff),
+            _ => Node::end(0),
+        })
+    });
+    let game = game.unwrap();
+    let ranked = game.ranked_moves(&0).unwrap();
+    let (best, worst) = (&ranked[0], &ranked[2999]);
+    assert_eq!((best.label(), best.value()), (&0, Some(&i128::MIN.into())));
+    assert_eq!(
+        (worst.label(), worst.loss()),
+        (&2999, Some(&u128::MAX.into()))
+    );
+    assert!(game.value_at(&i64::MIN).unwrap_err().is_invalid_input());
+}
+
+#[test]
 fn memory_stays_near_its_limit() {
     const LIMIT: u64 = 1 << 20;
     type Rules = fn(i64, i64) -> Node<i64, i64>;

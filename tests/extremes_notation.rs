@@ -216,6 +216,90 @@ fn a_dialect_takes_extreme_numbers_and_many_modifiers() {
 }
 
 #[test]
+fn a_variable_may_be_any_number() -> Result<()> {
+    let bound = |text: &str, value| text.parse::<Expr>()?.bind("@X", value);
+    for value in [MIN, MAX] {
+        let expr = bound("0 * d2 + @x", value)?;
+        assert_eq!(expr.distribution()?, Distribution::constant(value));
+        assert_eq!(expr.to_neutral()?.to_string().parse::<Expr>()?, expr);
+        assert!(expr.variables().is_empty() && expr.explain().contains(&value.to_string()));
+        for text in ["(@x)d6", "d(@x)", "@x * 2"] {
+            assert!(
+                bound(text, value).and_then(|it| it.distribution()).is_err(),
+                "{text}"
+            );
+        }
+    }
+    assert!(bound("d6", 0).unwrap_err().is_invalid_input());
+    let names: Vec<_> = (0..1000).map(|it| format!("@v{it}")).collect();
+    assert_eq!(names.join("+").parse::<Expr>()?.variables().len(), 1000);
+    Ok(())
+}
+
+#[test]
+fn warnings_are_few_however_many_are_due() -> Result<()> {
+    let text = ["d6!7"; 1000].join("+");
+    let expr: Expr = text.parse()?;
+    assert!((1..20).contains(&expr.warnings().len()));
+    for warning in expr.warnings() {
+        assert!(text[warning.span()].contains('!'));
+        assert!(
+            warning
+                .rewrites()
+                .iter()
+                .all(|it| it.parse::<Expr>().is_ok())
+        );
+        assert!(
+            warning
+                .annotate("")
+                .to_string()
+                .contains(&warning.to_string())
+        );
+    }
+    Ok(())
+}
+
+#[cfg(feature = "rand")]
+#[test]
+fn extreme_rolls_are_rolled_or_refused() -> Result<()> {
+    use rand::SeedableRng;
+
+    let roll = |text: &str, depth| {
+        let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+        text.parse::<Expr>()?
+            .roll_with(&Options::new().depth(depth), &mut rng)
+    };
+    let ends = roll(&format!("40d{{{MIN},{MAX}}}kh1[far]"), 0)?;
+    let kept: Vec<_> = ends.dice().filter(|die| !die.is_dropped()).collect();
+    assert_eq!((ends.total(), kept.len(), ends.dice().len()), (MAX, 1, 40));
+    assert_eq!(
+        (kept[0].face(), kept[0].value(), kept[0].label()),
+        (MAX, MAX, Some("far"))
+    );
+    assert_eq!(kept[0].span().start, 0);
+
+    let counted = roll(&format!("40d{{{MIN},{MAX}}}ro={MIN}!cs={MAX}f={MIN}"), 1)?;
+    for die in counted.dice() {
+        assert_eq!(die.is_success(), die.face() == MAX);
+        assert_eq!(die.is_failure(), die.face() == MIN && !die.is_rerolled());
+        assert!(die.is_success() || !die.is_exploded());
+    }
+    assert_eq!(roll("0d6", u32::MAX)?.dice().len(), 0);
+    assert!(roll(&format!("d{MAX}"), 0)?.total() > 0);
+    assert!(roll("d2!", u32::MAX)?.total() % 2 == 1);
+    for depth in [0, u32::MAX] {
+        assert!(roll("d1!", depth).unwrap_err().is_no_solution());
+        assert!(roll(&format!("{MAX}d6"), depth).unwrap_err().is_too_large());
+        assert!(
+            roll(&format!("9d{{{MAX}}}"), depth)
+                .unwrap_err()
+                .is_overflow()
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn a_sweep_takes_any_numbers() {
     let huge = dice::Fraction::from(dice::BigInt::from(10).pow(400));
     let points = [(MIN, -&huge), (0, 0.into()), (MAX, huge)];
@@ -232,7 +316,10 @@ fn a_sweep_takes_any_numbers() {
             roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"),
             "{svg}"
         );
-        assert!(!sweep.table().to_string().contains('\u{1b}'));
+        for shown in [false, true] {
+            let table = sweep.clone().fractions(shown).table();
+            assert!(!table.to_string().contains('\u{1b}'));
+        }
         assert!(sweep.csv().to_string().starts_with("name,"));
     }
 }

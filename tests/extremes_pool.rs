@@ -274,6 +274,8 @@ fn huge_pools_with_operators_are_refused_at_once() {
         Pool::exploding(constant(6), MAX, MAX, is_six).unique(),
         Pool::new(d(6), MAX).keep_sets(2..),
         Pool::new(d(6), 2).cancel(&Pool::new(d(6), MAX)),
+        Pool::new(d(6), MAX).cancel_up_to(&Pool::new(d(6), MAX)),
+        Pool::new(d(6), MAX).intersection(&Pool::new(d(6), MAX)),
         Pool::new(d(6), 150).beating(&Pool::new(d(6), 150)),
         Pool::new(constant(6), MAX).reroll_lowest(MAX, d(6), is_six),
     ] {
@@ -281,6 +283,31 @@ fn huge_pools_with_operators_are_refused_at_once() {
     }
     let cutoff = Pool::exploding(d(6), MAX, MAX, is_six).cutoff_chance();
     assert!(cutoff.unwrap_err().is_too_large());
+}
+
+#[test]
+fn compounding_dice_are_summed_or_refused_at_any_size() {
+    let compounding = d(6).explode(9, |&face| face == 6).unwrap();
+    for count in [100_000, MAX] {
+        let pool = || Pool::new(&compounding, count).with(&compounding, count);
+        for kept in [pool().highest(count), pool().drop_lowest(2).drop_highest(1)] {
+            assert!(kept.sum().unwrap_err().is_too_large());
+        }
+    }
+    for [highest, lowest] in [[1, 1], [0, 6], [6, 0]] {
+        let pool = Pool::new(&compounding, 12)
+            .drop_highest(highest)
+            .drop_lowest(lowest);
+        let (sums, kept) = (pool.sum().unwrap(), i64::from(12 - highest - lowest));
+        let (most, top) = (i64::MAX / kept / 60, i64::MAX / kept - 60);
+        assert_eq!(pool.sum_by(|face| -most * face).unwrap(), &sums * -most);
+        assert_eq!(pool.sum_by(|face| top + face).unwrap(), &sums + top * kept);
+        assert!(
+            pool.sum_by(|face| (most + 1) * face)
+                .unwrap_err()
+                .is_overflow()
+        );
+    }
 }
 
 #[test]
@@ -296,6 +323,8 @@ fn operators_take_the_ends_of_their_ranges() {
             .reroll_lowest(MAX, d(6), |_| true)
             .pour(&Pool::known([])),
         pool().above_all(&Pool::known([])),
+        pool().cancel_up_to(&Pool::new(constant(i64::MIN), MAX)),
+        pool().intersection(&(1..=6).fold(Pool::known([]), |all, it| all.with(constant(it), MAX))),
         Pool::exploding(d(6), 3, 0, |_| true),
         Pool::exploding(d(6), 3, MAX, |_| false).keep_sets(1..),
     ] {
@@ -307,6 +336,8 @@ fn operators_take_the_ends_of_their_ranges() {
         pool().keep_sets(..0),
         pool().keep_places(Order::Descending, &[]),
         pool().beating(&Pool::known([])),
+        pool().cancel_up_to(&Pool::new(constant(i64::MAX), MAX)),
+        pool().intersection(&Pool::known([i64::MIN, i64::MAX])),
         Pool::exploding(d(6), 0, MAX, |_| true).unique(),
         Pool::known([]).cancel(&Pool::known([])).ends(1, 1),
     ] {

@@ -1,6 +1,6 @@
 //! Symbol dice and their reports at the extremes: the right answer or a quick error.
 
-use dice::report::{Report, TwoWay};
+use dice::report::{Report, TwoWay, View};
 use dice::{Die, Distribution, Hand, Limits, Pool, d};
 
 const MIN: i64 = i64::MIN;
@@ -66,9 +66,10 @@ fn a_straight_does_not_wrap_around() {
 #[test]
 fn extreme_reports_are_written() {
     let ends = die([[MIN, MAX], [MAX, MIN]]);
-    for most in [0, usize::MAX] {
+    for (most, view) in [(0, View::AtLeast), (usize::MAX, View::AtMost)] {
         let report = TwoWay::new("", "x".repeat(100_000), &ends);
         let report = report.max_rows(most).max_columns(most);
+        let report = report.view(view).fractions(most > 0);
         assert_eq!(report.table().to_string().lines().count(), 5);
         assert_eq!(report.csv().to_string().lines().count(), 3);
         assert!(report.svg().to_string().len() < 10_000);

@@ -32,7 +32,9 @@ impl Constraints {
     /// # Cost
     ///
     /// O(n) for each die of n faces. Values with gaps can add a search for the sum.
-    pub fn dice(&self) -> Result<AllowedDice> {
+    pub fn dice(
+        &self,
+    ) -> Result<impl FusedIterator<Item = Result<Die>> + Clone + fmt::Debug + use<>> {
         budget::question(self.limits, || {
             Ok(AllowedDice {
                 rest: Some(self.enumeration()?),
@@ -59,10 +61,9 @@ impl Constraints {
     }
 }
 
-/// An iterator over the dice that meet some constraints. [`Constraints::dice`] has an example.
 #[derive(Clone)]
 #[must_use]
-pub struct AllowedDice {
+struct AllowedDice {
     /// `None` after the last die or an error.
     rest: Option<Enumeration>,
     has_started: bool,

@@ -45,7 +45,6 @@ mod simplex;
 mod sums;
 mod threshold;
 
-pub use allowed::AllowedDice;
 pub use chances::win_chances;
 pub use circle::{Circle, CircleSearch};
 pub use constraints::Constraints;
