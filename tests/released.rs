@@ -334,3 +334,12 @@ fn enums_keep_their_variants() {
     let (Order::Ascending | Order::Descending) = Order::Ascending;
     assert!(View::default() == View::Exactly && View::AtLeast != View::AtMost);
 }
+
+#[test]
+fn a_pool_may_outlast_the_faces_that_it_borrows() -> Result<()> {
+    let mut pools = Vec::new();
+    let name = String::from("hit");
+    pools.push(Pool::new(Distribution::constant(name.as_str()), 2));
+    assert_eq!(pools[0].largest_set()?, Distribution::constant(2));
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! A pool's operators as data: a flat program, so that nothing about a long chain recurses.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
@@ -56,10 +57,13 @@ pub(super) struct Replacement<T> {
     pub(super) when: Predicate<T>,
 }
 
-type SharedTest<T> = Arc<dyn Fn(&T) -> bool + Send + Sync>;
-
 /// A caller's test of a face. It must be pure, so a panic leaves nothing half changed.
-pub(super) struct Predicate<T>(AssertUnwindSafe<SharedTest<T>>);
+///
+/// A `dyn Fn(&T)` would make the compiler drop a pool before any faces that it borrows.
+pub(super) struct Predicate<T> {
+    test: AssertUnwindSafe<Arc<dyn Any + Send + Sync>>,
+    call: fn(&dyn Any, &T) -> bool,
+}
 
 impl Places {
     /// The places counted from 0, ascending and distinct.
@@ -82,12 +86,15 @@ impl Places {
 }
 
 impl<T> Predicate<T> {
-    pub(super) fn new(test: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        Predicate(AssertUnwindSafe(Arc::new(test)))
+    pub(super) fn new<F: Fn(&T) -> bool + Send + Sync + 'static>(test: F) -> Self {
+        Predicate {
+            test: AssertUnwindSafe(Arc::new(test)),
+            call: |test, face| test.downcast_ref::<F>().expect("it was stored as one")(face),
+        }
     }
 
     pub(super) fn holds(&self, face: &T) -> bool {
-        (self.0.0)(face)
+        (self.call)(&**self.test, face)
     }
 
     pub(super) fn on_each(&self, faces: &[&T]) -> Result<List<bool>> {
@@ -98,7 +105,10 @@ impl<T> Predicate<T> {
 
 impl<T> Clone for Predicate<T> {
     fn clone(&self) -> Self {
-        Predicate(AssertUnwindSafe(Arc::clone(&self.0)))
+        Predicate {
+            test: AssertUnwindSafe(Arc::clone(&self.test)),
+            call: self.call,
+        }
     }
 }
 
