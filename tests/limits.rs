@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 
 use dice::design::{Constraints, Objective, Ties, optimize_faces};
 use dice::notation::Options;
-use dice::reroll::Game;
+use dice::reroll::{Game, best_strategy};
 use dice::{Distribution, Expr, Fraction, Limits, Monitor, Order, Pool, Result, d};
 
 fn steps_of<R>(work: impl FnOnce() -> R) -> u64 {
@@ -177,6 +177,18 @@ fn a_cancelled_monitor_stops_every_question_but_no_operator() {
         assert!(question().is_ok());
     }
     assert_eq!(monitor.watch(|| d(6) + 1).highest(), &7);
+}
+
+/// No other test here may call `best_strategy`, which keeps what it has solved.
+#[test]
+fn a_refusal_is_not_remembered() -> Result<()> {
+    let best = || best_strategy(&[1, 1, 2, 3, 4].into());
+    let monitor = Monitor::new();
+    monitor.cancel();
+    assert!(monitor.watch(best).unwrap_err().is_cancelled());
+    assert_past(steps(1000).run(best), "steps");
+    assert_eq!(best()?.value(), &Fraction::new(13, 18)?);
+    Ok(())
 }
 
 #[test]

@@ -10,7 +10,7 @@ const SIDES: u32 = 6;
 const RANKS: usize = Rank::FiveOfAKind as usize + 1;
 
 /// For each rank, every keep's chance of beating it: constants, derived on first use.
-static TO_BEAT: [OnceLock<Result<Policy>>; RANKS] = [const { OnceLock::new() }; RANKS];
+static TO_BEAT: [OnceLock<Policy>; RANKS] = [const { OnceLock::new() }; RANKS];
 
 /// The one reroll of five d6 with the greatest chance of ending on a strictly higher [`Rank`].
 ///
@@ -19,7 +19,8 @@ static TO_BEAT: [OnceLock<Result<Policy>>; RANKS] = [const { OnceLock::new() }; 
 ///
 /// # Errors
 ///
-/// If the hand is not five faces from 1 to 6.
+/// If the hand is not five faces from 1 to 6, or a [run](crate::Limits::run) is too tight for that
+/// game.
 ///
 /// # Examples
 ///
@@ -43,7 +44,11 @@ pub fn best_strategy(hand: &Hand) -> Result<Strategy> {
         )));
     }
     let rank = hand.rank();
-    let solve = || Game::new(d(SIDES), DICE).maximize(|rolled| rolled.rank() > rank);
-    let policy = TO_BEAT[rank as usize].get_or_init(solve);
-    policy.as_ref().map_err(Error::clone)?.strategy(hand, 1)
+    let known = &TO_BEAT[rank as usize];
+    if let Some(policy) = known.get() {
+        return policy.strategy(hand, 1);
+    }
+    // A refusal belongs to this call's limits, and is not kept.
+    let policy = Game::new(d(SIDES), DICE).maximize(|rolled| rolled.rank() > rank)?;
+    known.get_or_init(|| policy).strategy(hand, 1)
 }
