@@ -115,7 +115,11 @@ impl<T: Ord + Clone> ExplodingDie<T> {
         ))?;
         let mut unrolled = Polynomial::constant(BigUint::one())?;
         let mut rest = MarkedRolls::unmarked(unrolled.scaled(&(!self.is_uncut).into())?);
-        for (roll, times) in [(&self.extra, depth), (&self.first, 1)] {
+        let rolls: &[_] = match self.first == self.extra {
+            true => &[(&self.first, depth + 1)],
+            false => &[(&self.extra, depth), (&self.first, 1)],
+        };
+        for &(roll, times) in rolls {
             let [stands, explodes] = parts(roll)?;
             for _ in 0..times {
                 let (mut sum, both) = (MarkedRolls::default(), most[0] + most[1]);

@@ -95,7 +95,12 @@ impl<T> List<T> {
     /// Lists items that may be endless.
     pub(crate) fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
         let items = items.into_iter();
-        let mut list = List::with_capacity(items.size_hint().0 as u64)?;
+        List::collect_sized(items.size_hint().0, items)
+    }
+
+    /// [`Self::collect`], starting with room for `len` items.
+    pub(crate) fn collect_sized(len: usize, items: impl Iterator<Item = T>) -> Result<Self> {
+        let mut list = List::with_capacity(len as u64)?;
         for item in items {
             list.push(item)?;
         }

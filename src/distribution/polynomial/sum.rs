@@ -73,6 +73,10 @@ impl SignedSum {
         }
     }
 
+    pub(crate) fn add_term(&mut self, exponent: i128, weight: &BigUint) -> Result<()> {
+        self.add_product::<false>(exponent, Accumulator::from(weight).weight(), Weight::ONE)
+    }
+
     /// [`Self::new`] with a row for every exponent.
     pub(crate) fn dense(ends: [i128; 2], total: &BigUint) -> Result<Self> {
         Self::new(ends, u64::MAX, total)

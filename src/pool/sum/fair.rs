@@ -32,11 +32,9 @@ pub(super) fn sum(grid: &Grid, dice: u64, kept: u64, keeps_largest: bool) -> Res
     let sides = grid.span + 1;
     let bits = power_bits(&sides.into(), dice);
     let (width, len) = (width_for(bits), cost!(kept, grid.span).saturating_add(1));
-    // The sums, their mirror image and their outcomes; and four numbers for each face.
-    budget::check_memory(total_cost([
-        cost!(len, 2 * width + 1, 8),
-        cost!(sides, prices::natural_bytes(width), 4),
-    ]))?;
+    // Beside the sums are four numbers for each face, and later their mirror image or outcomes.
+    let beside = cost!(sides, prices::natural_bytes(width), 4).max(cost!(len, width, 8));
+    budget::check_memory(total_cost([cost!(len, width, 8), beside]))?;
     grid.outcome(kept, 0)?;
     grid.outcome(kept, len - 1)?;
     budget::spend(steps(sides, dice, kept, width))?;

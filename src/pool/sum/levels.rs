@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use crate::distribution::{ExplodingDie, Polynomial, SignedSum};
 use crate::kernel::multiset_count;
-use crate::limits::{List, budget, prices};
+use crate::limits::{List, budget, cost, prices};
 use crate::num::{checked_power, gcd_of_words, width_of};
 use crate::{Distribution, Result};
 
@@ -17,19 +17,24 @@ pub(super) struct Runs<'a, T> {
 
 impl<'a, T: Ord> Runs<'a, T> {
     pub(super) fn new(
-        faces: impl Iterator<Item = &'a T>,
+        faces: impl Iterator<Item = &'a T> + Clone,
         value: impl Fn(&T) -> i64,
     ) -> Result<Self> {
-        let mut listed = List::collect(faces)?;
-        budget::spend(prices::sort(listed.len() as u64))?;
-        listed.sort();
-        let (mut runs, mut faces) = (List::<(_, _)>::new(), 0);
-        for face in listed.chunk_by(|a, b| a == b).map(|same| same[0]) {
-            let value = value(face);
+        // The lists are sized exactly, for the sake of dice with millions of faces.
+        let mut listed = List::collect_sized(faces.clone().count(), faces)?;
+        budget::spend(cost!(listed.len(), prices::ITEM))?;
+        if !listed.is_sorted() {
+            budget::spend(prices::sort(listed.len() as u64))?;
+            listed.sort();
+        }
+        let distinct = || listed.chunk_by(|a, b| a == b).map(|same| same[0]);
+        let values = List::collect_sized(listed.len(), distinct().map(value))?;
+        let changes = values.chunk_by(|a, b| a == b).count();
+        let (mut runs, faces) = (List::<(_, _)>::with_capacity(changes as u64)?, values.len());
+        for (face, &value) in distinct().zip(&values) {
             if runs.last().is_none_or(|run| run.1 != value) {
                 runs.push((face, value))?;
             }
-            faces += 1;
         }
         Ok(Runs { runs, faces })
     }

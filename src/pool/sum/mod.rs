@@ -3,6 +3,7 @@
 mod alike;
 mod cards;
 mod compounding;
+mod extreme;
 mod faces;
 mod fair;
 mod levels;
@@ -35,7 +36,8 @@ impl Pool {
     /// | the k highest or lowest of like dice | O(k·s) for each run of faces of equal weight |
     /// | the k highest or lowest of n unlike dice | O(f·n·k·s) |
     /// | the k highest or lowest of like exploding dice | O(f·k·s) for each level of depth |
-    /// | one die, such as the median of n | O(f·n) for like dice |
+    /// | the highest or the lowest die | O(f) for each kind of die, exploding or not |
+    /// | another one die, such as the median of n | O(f·n) for like dice |
     /// | all k cards of a deal from a few runs of values | O(k·s) |
     /// | anything else | one for each branch of the [walk](Pool#cost) and each partial sum |
     ///

@@ -5,7 +5,7 @@ use super::faces::Faces;
 use super::levels::{Levels, Runs};
 use super::piecewise::Piecewise;
 use super::standing::Standing;
-use super::{alike, fair, marks};
+use super::{alike, extreme, fair, marks};
 use crate::distribution::ExplodingDie;
 use crate::kernel::multiset_count;
 use crate::limits::{Held, List, budget, cost, prices, total_cost};
@@ -23,6 +23,7 @@ pub(super) type Rolled<'a, T> = [(&'a Distribution<T>, u64)];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Summation {
     Fair,
+    Extreme,
     Piecewise,
     Compounding,
     Alike,
@@ -90,7 +91,7 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
     }
 
     /// The sum by the cheapest method. `None` if that is the walk.
-    pub(super) fn run(&self) -> Result<Option<Distribution>> {
+    pub(super) fn run(mut self) -> Result<Option<Distribution>> {
         if self.grid.span == 0 {
             return Ok(Some(Distribution::constant(
                 self.grid.outcome(self.kept, 0)?,
@@ -101,6 +102,10 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
             .into_iter()
             .min_by_key(|it| it.1)
             .unwrap_or((Summation::Walk, 0));
+        if method == Summation::Fair {
+            // It has no use for them, and dice of millions of faces need the room.
+            self.runs.runs = List::new();
+        }
         // Only the walk learns the true size of its work before it starts, so it gets the last word.
         match steps / DOUBT > budget::steps_left() {
             true => Ok(None),
@@ -131,6 +136,7 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
             Summation::Compounding => {
                 return self.compounding.as_ref().map(Compounding::sum).transpose();
             }
+            Summation::Extreme => extreme::first(&levels()?)?,
             Summation::Alike => alike::sum(&levels()?, self.dropped)?,
             Summation::Keep => marks::keep(&levels()?, self.dropped[0])?,
             Summation::Drop => marks::drop(&levels()?, self.dropped)?,
@@ -158,6 +164,10 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
                 Summation::Fair,
                 fair::steps(size.levels, self.dice[0].1, kept, size.width as usize),
             ));
+        }
+        if near == 0 && kept == 1 {
+            let per_level = extreme::steps(self.dice.len(), size.width as usize);
+            methods.push((Summation::Extreme, cost!(size.levels + 4, per_level, 2)));
         }
         methods.extend(
             self.piecewise
@@ -338,6 +348,9 @@ pub(super) fn sum_with_exploding<T: Ord + Clone>(
                 None => marks::drop(&levels, dropped),
             }
         }
-        _ => marks::keep(&levels(matches!(selection, Selection::Highest(_)))?, 0),
+        _ => match levels(matches!(selection, Selection::Highest(_)))? {
+            levels if kept == 1 => extreme::first(&levels),
+            levels => marks::keep(&levels, 0),
+        },
     }
 }
