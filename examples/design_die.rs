@@ -34,7 +34,7 @@ One of these asks another question:
   --worst            the die whose lowest chance against any one opponent is highest
   --equilibrium      a way to pick a die at random that no allowed die beats, a tie being half
   --target ROLL      every set of dice whose sum has the odds of ROLL, written as for --opponent;
-                     by default any sum will do, and the range is 0 to ROLL's highest
+                     by default any sum will do, and the range covers 0 and every outcome of ROLL
   --dice N           with --target: how many dice (2); or give each one's faces, as --faces 4,9
   --closest          with --target: the one set that is nearest by total variation
 

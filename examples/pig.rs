@@ -54,6 +54,8 @@ fn rules(goal: u16, is_solo: bool, state: State) -> Node<State, &'static str> {
     }
 }
 
+const GOALS: &str = "--goal is a number from 1 to 65535";
+
 fn main() -> ExitCode {
     common::run(advise)
 }
@@ -63,7 +65,7 @@ fn advise(out: &mut dyn Write) -> Result {
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
-            Long("goal") => goal = parser.value()?.parse()?,
+            Long("goal") => goal = parser.value()?.parse().or(Err(GOALS))?,
             Long("solo") => is_solo = true,
             Long("exact") => is_exact = true,
             Long("help") | Short('h') => return Ok(writeln!(out, "{USAGE}")?),
@@ -72,7 +74,7 @@ fn advise(out: &mut dyn Write) -> Result {
         }
     }
     if goal == 0 {
-        return Err("the goal must be at least 1".into());
+        return Err(GOALS.into());
     }
     let position = match (is_solo, &numbers[..]) {
         (_, []) => None,

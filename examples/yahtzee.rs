@@ -17,7 +17,8 @@ usage: yahtzee [OPTION]... [FACE FACE FACE FACE FACE]
 Prints the expected final score under best play. Given dice, says what to keep or where to score
 them, and what the next best choices cost.
 
-  --card TEXT    the filled boxes and their points, such as \"sixes 18, full house 25\"
+  --card TEXT    the filled boxes and their points, such as \"sixes 18, full house 25\";
+                 write further Yahtzees as \"yahtzee bonus 100\", and leave out the upper bonus
   --rerolls N    the rerolls left: 2 (the default), 1 or 0
   --joker RULE   forced (the official rule, and the default), free or none
   --yatzy        play Scandinavian Yatzy
@@ -35,7 +36,7 @@ fn main() -> ExitCode {
         while let Some(argument) = parser.next()? {
             match argument {
                 Long("card") => card += &(parser.value()?.string()? + ","),
-                Long("rerolls") => rerolls = Some(parser.value()?.parse::<u32>()?),
+                Long("rerolls") => rerolls = Some(parser.value()?.parse().unwrap_or(u32::MAX)),
                 Long("joker") => joker = Some(read_joker(&parser.value()?.string()?)?),
                 Long("yatzy") => is_yatzy = true,
                 Long("odds") => has_odds = true,
@@ -63,12 +64,9 @@ fn main() -> ExitCode {
         match hand {
             Some(hand) => advise(&advisor, &sheet, &hand, rerolls.unwrap_or(2), out)?,
             None => {
-                writeln!(
-                    out,
-                    "{name}: best play ends on {:.10} on average.",
-                    advisor.value()
-                )?;
-                writeln!(out, "Exactly: {}", advisor.value())?;
+                let value = advisor.value();
+                writeln!(out, "{name}: best play ends on {value:.10} on average.")?;
+                writeln!(out, "Exactly: {value}")?;
             }
         }
         if has_odds {
@@ -90,9 +88,10 @@ fn read_joker(text: &str) -> Result<(Joker, &'static str)> {
 
 /// Reads `1 3 3 5 6` or `13356`. A mistake is caught here so as not to wait for the solver.
 fn read_hand(text: &str) -> Result<Option<Hand>> {
+    let digits = |all: i64| (0..=all.ilog10()).map(move |at| all / 10i64.pow(at) % 10);
     let hand: Hand = match text.parse::<Hand>()?.faces() {
         [] => return Ok(None),
-        &[joined @ 10_000..=99_999] => (0..5).map(|place| joined / 10i64.pow(place) % 10).collect(),
+        &[joined] if joined > 9 => digits(joined).collect(),
         faces => faces.to_vec().into(),
     };
     match hand.iter().find(|face| !(1..=6).contains(*face)) {

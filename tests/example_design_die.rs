@@ -179,3 +179,12 @@ fn a_closed_pipe_ends_it_quietly() {
         "{output:?}"
     );
 }
+
+#[test]
+fn a_doubtful_opponent_is_warned_of() {
+    let run = run("--opponent 3d6cs>=10");
+    assert!(
+        run.succeeded && run.stderr.starts_with("warning: "),
+        "{run:?}"
+    );
+}

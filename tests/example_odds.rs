@@ -131,6 +131,7 @@ fn mistakes_are_explained() {
         (&["--set", "x=1..99999999", "@x"], "", "at most"),
         (&["--set=x=1..2", "--set=y=1..2", "@x+@y"], "", "only one"),
         (&["--set", "x=-1..1", "(@x)d6"], "", "with x = -1"),
+        (&["2d6", "+", "3"], "", "quote one that has spaces"),
         (&["999999999d6"], "", "memory limit"),
     ] {
         let run = run_example("odds", arguments, input);

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::io::{Write, stderr};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -134,7 +135,11 @@ fn sum(text: &str) -> Result<Option<RangeInclusive<i64>>> {
 
 fn roll(text: &str) -> Result<Distribution> {
     if text.contains('d') {
-        return Ok(text.parse::<Expr>()?.distribution()?);
+        let expr: Expr = text.parse()?;
+        for warning in expr.warnings() {
+            writeln!(stderr(), "warning: {}", warning.annotate(text))?;
+        }
+        return Ok(expr.distribution()?);
     }
     let (number, text) = (None, text.into());
     Ok(Die::from_faces(contest::numbers(&Line { number, text })?)?.into())

@@ -39,6 +39,11 @@ impl NamedRoll<'_> {
 pub fn read_all(request: &Request) -> Result<Vec<NamedRoll<'_>>> {
     let mut rolls = Vec::new();
     for line in &request.lines {
+        if line.number.is_none() && matches!(line.text.as_str(), "+" | "-" | "*" | "/") {
+            return Err(
+                "each argument is a roll: quote one that has spaces, as in '2d6 + 3'".into(),
+            );
+        }
         let expr =
             Expr::parse_with(&line.text, &request.options).map_err(|it| annotated(line, &it))?;
         let place = line

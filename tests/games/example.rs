@@ -28,7 +28,8 @@ fn prints_the_value_and_the_best_move() {
 #[test]
 fn explains_bad_input() {
     for (arguments, message) in [
-        ("--goal 0", "at least 1"),
+        ("--goal 0", "from 1 to 65535"),
+        ("--goal 70000", "from 1 to 65535"),
         ("--goal ten", "cannot read \"ten\""),
         ("3 4", "three numbers"),
         ("--solo 3 4 5", "two numbers"),

@@ -46,6 +46,8 @@ fn advises_in_words() {
 fn mistakes_are_named() {
     for (arguments, message) in [
         ("1 2 3 4", "5 dice, not 4"),
+        ("1234", "5 dice, not 4"),
+        ("--rerolls x 12345", "0, 1 or 2"),
         ("12347", "the face 7"),
         ("--card=fulhouse=25", "no box \"fulhouse\""),
         ("--yatzy --joker free", "Yatzy has no joker"),
