@@ -311,6 +311,30 @@ fn compounding_dice_are_summed_or_refused_at_any_size() {
 }
 
 #[test]
+fn deep_or_falling_dice_cost_little_in_small_pools() -> dice::Result<()> {
+    let falling = Distribution::from_weights((0..5041).map(|face| (face, 5041 - face)))?;
+    let deep = |depth| d(2).explode(depth, |&face| face == 2);
+    for (die, steps) in [
+        (falling, 20_000_000),
+        (deep(60)?, 2_000_000),
+        (deep(300)?, 20_000_000),
+    ] {
+        let limits = Limits::new().steps(steps).memory(4 << 20);
+        let three = Pool::new(&die, 3).limits(limits);
+        let places = [[0, 2], [1, 1], [2, 0]].map(|[highest, lowest]| {
+            three
+                .clone()
+                .drop_highest(highest)
+                .drop_lowest(lowest)
+                .sum()
+        });
+        let means = places.into_iter().map(|place| Ok(place?.mean()));
+        assert_eq!(means.sum::<dice::Result<Fraction>>()?, die.mean() * 3);
+    }
+    Ok(())
+}
+
+#[test]
 fn operators_take_the_ends_of_their_ranges() {
     let pool = || Pool::new(d(6), 3).keep_that(|_| true);
     let all = d(6).sum_of(3).unwrap();

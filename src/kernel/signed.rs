@@ -58,8 +58,8 @@ impl SignedPolynomial {
         Ok(constant)
     }
 
-    /// A numerator and a denominator for `terms`, which are not none, in as few terms as can be
-    /// found.
+    /// A numerator and a denominator for `terms`, in as few terms as can be found. `terms` must not
+    /// be empty.
     pub(crate) fn as_quotient(terms: &ShortTerms) -> Result<[Vec<(i64, i64)>; 2]> {
         let lowest = terms[0].0;
         let from_zero = |&(at, it): &(i64, i64)| ((at - lowest) as u64, it.into());

@@ -78,6 +78,9 @@ pub(crate) fn hashed(len: u64) -> u64 {
 /// Working out and storing one edge of a pool's trellis.
 pub(crate) const EDGE: u64 = 60;
 
+/// Setting up the layer of one face in a pool's trellis, and walking it.
+pub(crate) const LAYER: u64 = 1200;
+
 /// A product with a word, and a sum, in the narrowest `Natural` of `width` words.
 pub(crate) fn natural_steps(width: usize) -> u64 {
     match width {

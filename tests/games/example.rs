@@ -30,7 +30,7 @@ fn explains_bad_input() {
     for (arguments, message) in [
         ("--goal 0", "from 1 to 65535"),
         ("--goal 70000", "from 1 to 65535"),
-        ("--goal ten", "cannot read \"ten\""),
+        ("--goal ten", "from 1 to 65535"),
         ("3 4", "three numbers"),
         ("--solo 3 4 5", "two numbers"),
         ("65535 0 65535", "the game is over"),

@@ -49,8 +49,8 @@ impl Decay {
         self.rescaled(polynomial, factor, self.chance.each_ref())
     }
 
-    /// Divides a dense sum in z by (1 - x)^`power`. The sum must start a period, which is positive,
-    /// and the numerator of the chance must be odd.
+    /// Divides a dense sum in z by (1 - x)^`power`. The period must be positive, the sum's lowest
+    /// exponent a multiple of it, and the numerator of the chance odd.
     pub(crate) fn divide_by_one_minus_x(&self, sum: &mut SignedSum, power: u64) -> Result<()> {
         let (weights, [numer, denom]) = (sum.rows(), &self.chance);
         let growth = Accumulator::from(&weights.wrapping_quotient(denom, numer)?);

@@ -32,7 +32,7 @@ impl Pool {
     /// | every die | as [`Distribution::sum_all`] |
     /// | all but d at one end | O(f·d·s), however many dice |
     /// | all but d and e at the two ends | O(f²·d·e·s) |
-    /// | all but d of n compounding dice, at either end or both | O(d·n·s) |
+    /// | all but d of n compounding dice, at either end or both | O(d·(n + depth²)·s) |
     /// | the k highest or lowest of like dice | O(k·s) for each run of faces of equal weight |
     /// | the k highest or lowest of n unlike dice | O(f·n·k·s) |
     /// | the k highest or lowest of like exploding dice | O(f·k·s) for each level of depth |

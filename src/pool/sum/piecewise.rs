@@ -30,6 +30,9 @@ use crate::{Distribution, Result};
 /// Setting up one combination of short polynomials.
 const SETUP: u64 = 700;
 
+/// With fewer runs, a pattern in them would save little.
+const FEW_RUNS: usize = 8;
+
 /// The exponents from `start` up to `end`, which have the same weight.
 #[derive(Clone, Copy)]
 struct Run {
@@ -41,6 +44,8 @@ struct Run {
 pub(super) struct Piecewise<'a> {
     faces: Faces<'a>,
     runs: List<Run>,
+    /// The terms of an average F, as a quotient.
+    terms: usize,
     /// The weight of one die.
     total: u64,
 }
@@ -62,7 +67,19 @@ impl<'a> Piecewise<'a> {
             end: run[0].0 + run.len() as i64,
             weight: run[0].1.to_word().unwrap_or(0) as i64,
         }))?;
-        Ok(Some(Piecewise { faces, runs, total }))
+        // F has up to two terms for each later run, and few if those repeat a pattern.
+        let mut terms = runs.len() + 1;
+        if (FEW_RUNS..=faces.terms.len().div_ceil(2)).contains(&runs.len()) {
+            let [numerator, denominator] =
+                SignedPolynomial::as_quotient(&jumps(runs[0], &runs[1..]))?;
+            terms = terms.min(numerator.len() + denominator.len());
+        }
+        Ok(Some(Piecewise {
+            faces,
+            runs,
+            terms,
+            total,
+        }))
     }
 
     pub(super) fn steps(&self) -> u64 {
@@ -73,12 +90,10 @@ impl<'a> Piecewise<'a> {
             .runs
             .iter()
             .map(|run| (faces.span() - run.start) as u64);
-        // F has two terms for each later run, unless those repeat a pattern.
-        let terms = (self.runs.len() + 1).min(8);
         let horner = cost!(
             total_cost(reaches),
             passes,
-            prices::combination(terms, width * 2 / 3)
+            prices::combination(self.terms, width * 2 / 3)
         );
         let per_face = total_cost([
             cost!(passes, prices::combination(2, width), 2),

@@ -155,9 +155,14 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
         };
         let (kept, [near, _]) = (self.kept, self.dropped);
         let counts = || self.dice.iter().map(|it| it.1);
+        // The powers of a compounding die take a longer recurrence.
+        let slowness = 1 + u64::from(self.compounding.is_some());
         let mut methods = vec![
             (Summation::Walk, self.walk_steps(&size)),
-            (Summation::Drop, size.drop(counts(), self.dropped)),
+            (
+                Summation::Drop,
+                cost!(size.drop(counts(), self.dropped), slowness),
+            ),
         ];
         if self.slope.is_some() && near == 0 {
             methods.push((
@@ -216,7 +221,7 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
             size.rows(kept) / 5,
             per_row
         ));
-        cost!(self.runs.faces, per_face)
+        cost!(self.runs.faces, per_face.saturating_add(prices::LAYER))
     }
 }
 

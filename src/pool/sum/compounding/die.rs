@@ -12,6 +12,10 @@ use crate::{Fraction, Result};
 /// With a larger weight for one roll, products of two could overflow.
 const HEAVIEST_ROLL: i64 = 1 << 28;
 
+/// The work grows as the square of the periods, and their weights with each, so deeper explosions
+/// are left to other methods.
+const MOST_PERIODS: usize = 64;
+
 /// A die that repeats `faces` every `period` exponents, `chance` times as likely, `periods` times.
 /// One last face, the *cap*, has all the weight that is left.
 pub(super) struct CompoundingDie {
@@ -38,16 +42,27 @@ pub(super) struct Boundary {
 impl CompoundingDie {
     /// The pattern with the shortest period, if there is one that repeats.
     pub(super) fn find(terms: &[(i64, Weight)]) -> Result<Option<Self>> {
-        let repeated = terms.len() - 1;
-        for len in (1..=repeated / 2).filter(|&len| repeated.is_multiple_of(len)) {
-            let mut pairs = terms[..repeated].iter().zip(&terms[len..repeated]);
-            budget::spend(cost!(repeated, prices::ITEM))?;
-            if pairs.all(|(a, b)| b.0 - a.0 == terms[len].0 && b.1 < a.1) {
-                let width = terms[0].1.width();
-                budget::spend(cost!(repeated, prices::gcd(width) + 4 * prices::ALLOCATION))?;
-                if let Some(die) = Self::with_faces(terms, len) {
-                    return Ok(Some(die));
-                }
+        let (repeated, width) = (terms.len() - 1, terms[0].1.width());
+        for periods in (2..=repeated.min(MOST_PERIODS)).rev() {
+            let (len, period) = (repeated / periods, terms[repeated / periods].0);
+            let ends = [0, repeated - 1 - len].map(|at| [terms[at], terms[at + len]]);
+            let falls = |[a, b]: &[(i64, Weight); 2]| b.0 - a.0 == period && b.1 < a.1;
+            if !repeated.is_multiple_of(periods) || !ends.iter().all(falls) {
+                continue;
+            }
+            // Nearly every other die fails at its two ends, which is quick to see.
+            budget::spend(cost!(
+                prices::long_product(width) + 3 * prices::ALLOCATION,
+                2
+            ))?;
+            let [[a, b], [c, d]] = ends.map(|pair| pair.map(|term| term.1.to_big()));
+            if a * d != b * c {
+                continue;
+            }
+            budget::spend(cost!(repeated, 6 * width + 4 * prices::ALLOCATION as usize))?;
+            budget::spend(cost!(len, prices::gcd(width)))?;
+            if let Some(die) = Self::with_faces(terms, len) {
+                return Ok(Some(die));
             }
         }
         Ok(None)
@@ -68,8 +83,10 @@ impl CompoundingDie {
         let mut pairs = weights.iter().zip(&weights[len..repeated]);
         let falls = pairs.all(|(a, b)| a * chance[0] as u64 == b * chance[1] as u64);
         let (period, periods) = (terms[len].0, (repeated / len) as i64);
+        let mut exponents = terms.iter().zip(&terms[len..repeated]);
+        let repeats = exponents.all(|(a, b)| b.0 - a.0 == period);
         let cap = terms[repeated].0 - periods * period;
-        (falls && cap <= period).then_some(CompoundingDie {
+        (falls && repeats && cap <= period).then_some(CompoundingDie {
             faces,
             unit,
             total,

@@ -25,15 +25,16 @@
 
 mod cuts;
 mod die;
+mod prediction;
 
 use num_bigint::BigUint;
 use num_traits::One;
 
 use super::faces::Faces;
 use crate::distribution::{Decay, Polynomial, SignedSum};
-use crate::kernel::{Shape, SignedPolynomial, checked_binomial, convolution_steps};
-use crate::limits::{budget, cost, prices, total_cost};
-use crate::num::{Accumulator, checked_power, power_bits, width_for, width_of};
+use crate::kernel::{SignedPolynomial, checked_binomial};
+use crate::limits::{budget, cost, prices};
+use crate::num::{Accumulator, checked_power, width_of};
 use crate::rules::Selection;
 use crate::{Distribution, Pool, Result};
 use cuts::{CutTable, Cuts};
@@ -76,44 +77,6 @@ impl<'a> Compounding<'a> {
         Ok(fits.then_some(Compounding { faces, die, decay }))
     }
 
-    pub(super) fn steps(&self) -> u64 {
-        let (die, count, [low, high]) = (&self.die, self.faces.count(), self.faces.dropped);
-        // A window's weights are at most about twice those of a roll, and in z far more.
-        let bits = power_bits(&cost!(die.chance[1], 2 + 2 * die.faces[0].1).into(), count);
-        let short = width_for(bits);
-        let wide = width_for(power_bits(
-            &cost!(die.total, die.chance[1], 2 * die.periods).into(),
-            count,
-        ));
-        let rows = cost!(count, die.period);
-        let per_row = total_cost([
-            prices::combination(4, short / 2) + 10,
-            cost!(low * (low + 1) / 2 + high, short / 2 + 12),
-        ]);
-        let tables = cost!(die.faces.len() + 1, count, rows / 2, per_row);
-        let rows = if low > 0 && high > 0 {
-            rows * 7 / 8
-        } else {
-            rows * 3 / 4
-        };
-        let (len, bits) = (rows, bits / 2);
-        let product = total_cost([
-            convolution_steps(Shape { len, bits }, Shape { len, bits }),
-            cost!(2 * rows, cost!(short, short + 12) / 2 + 80),
-            cost!(2 * rows, die.periods, prices::sum(wide)),
-            5000,
-        ]);
-        let products = cost!(low.max(1), 1 + high.min(1), count + 1, product);
-        let width = width_for(power_bits(&(&die.unit * die.total as u64), count));
-        let per_sum = total_cost([cost!(count, 2, prices::sum(wide)), cost!(wide, width)]);
-        total_cost([
-            tables,
-            products,
-            cost!(self.faces.highest(), per_sum),
-            50_000,
-        ])
-    }
-
     pub(super) fn sum(&self) -> Result<Distribution> {
         let (die, [low, high]) = (&self.die, self.faces.dropped);
         let total = checked_power(&(&die.unit * die.total as u64), self.faces.count())?;
@@ -131,6 +94,7 @@ impl<'a> Compounding<'a> {
                 below = &die.unit * die.total as u64 - &weight;
             }
             let above = &die.unit * die.total as u64 - &below - &weight;
+            budget::spend(cost!(faces.len() + 4, prices::DISTRIBUTION))?;
             let period = Distribution::from_weights(weights)?;
             self.add_one_period(&mut sums, &period, [&below, &weight, &above])?;
             below += weight;
