@@ -173,3 +173,19 @@ fn a_hundred_exploding_d20_agree_with_placing_them_in_order() -> Result<()> {
     check_drop(100, "d20", true, [50, 0])?;
     check_drop(100, "d12", true, [0, 40])
 }
+
+#[test]
+#[ignore = "for a release build"]
+fn the_largest_rolls_that_the_first_release_answered_are_answered() -> Result<()> {
+    for (text, highest) in [
+        ("2d4329472kh1", 4_329_472),
+        ("10d673792kh3", 3 * 673_792),
+        ("2d581632ro1kh1", 581_632),
+        ("2d2656!kh1", 2656),
+        ("d11173888rr1", 11_173_888),
+        ("(2572d2)d6kh1", 6),
+    ] {
+        assert_eq!(odds(text)?.highest(), &highest, "{text}");
+    }
+    Ok(())
+}

@@ -205,12 +205,16 @@ impl<T: Ord + Clone> Distribution<T> {
     /// [`Self::map`] with a function that can fail.
     pub(crate) fn map_within<U: Ord>(
         &self,
-        f: impl FnMut(&T) -> Result<U>,
+        mut f: impl FnMut(&T) -> Result<U>,
     ) -> Result<Distribution<U>> {
         let (len, width) = (self.outcomes.len(), self.table().width());
         budget::check_memory(cost!(len, size_of::<U>()))?;
         budget::spend(cost!(len, 8))?;
-        let labels = self.outcomes.iter().map(f).collect::<Result<Vec<_>>>()?;
+        // Collecting results would grow the list by doubling.
+        let mut labels = Vec::with_capacity(len);
+        for outcome in &self.outcomes {
+            labels.push(f(outcome)?);
+        }
         if is_ascending(&labels) {
             return Ok(self.relabelled(labels));
         }

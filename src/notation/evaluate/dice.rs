@@ -113,6 +113,7 @@ fn rerolled(die: Distribution, reroll: &Reroll) -> Result<Distribution> {
     if !reroll.repeats {
         return die.reroll_within(1, |face| reroll.on.matches(face));
     }
-    budget::check_memory(cost!(die.bytes(), 4))?;
+    // The faces that stand, with their weights and their places.
+    budget::check_memory(cost!(die.support().len(), die.table().width() + 3, 8))?;
     die.reroll_until(|face| !reroll.on.matches(face))
 }

@@ -65,16 +65,17 @@ pub(super) fn steps(sides: u64, dice: u64, kept: u64, width: usize) -> u64 {
     let rest = width_for(power_bits(&(BigUint::from(dice) * sides), dice - kept)) as u64;
     let factor = width.min(rest.saturating_add(choices));
     let per_term = cost!(factor, width_for(kept / 2)).saturating_add(width / 2 + 12);
-    let per_power = cost!(per_number, dice.ilog2() + 1).saturating_add(cost!(width, width) / 2);
-    let per_factor = cost!(width, 2 * choices + 4).saturating_add(5 * per_number);
+    let per_power = cost!(per_number, dice.ilog2() + 1)
+        .saturating_add(prices::long_product(width as usize / 2));
+    let per_factor = cost!(width, 2 * choices + 4).saturating_add(4 * per_number);
     let powers = cost!(sides, per_power);
     let factors = cost!(sides, kept, per_factor);
     let terms = cost!(sides - 1, kept, kept + 1, per_term) / 2;
     let running_sums = cost!(kept, kept, sides - 1, width + 3);
     let binomials = cost!(kept, kept, width_for(kept) + 12, 3);
-    [powers, factors, terms, running_sums, binomials]
-        .into_iter()
-        .fold(prices::gcd(width as usize), u64::saturating_add)
+    // The total has only small prime factors, which take less to find than a gcd.
+    let factoring = prices::gcd(width as usize) / 2;
+    total_cost([powers, factors, terms, running_sums, binomials, factoring])
 }
 
 /// Fills `sums`, which starts as zeros. `N` holds the number of rolls.

@@ -190,6 +190,11 @@ impl<'a, T: Ord + Clone> KeptSum<'a, T> {
         if near == 0 || kept == 1 {
             methods.push((Summation::Keep, size.keep(counts(), near + kept, near == 0)));
         }
+        // Only the closed form knows that its weights have no common factor.
+        let reducing = cost!(prices::gcd(size.width as usize), 2);
+        for (_, steps) in methods.iter_mut().filter(|it| it.0 != Summation::Fair) {
+            *steps = steps.saturating_add(reducing);
+        }
         methods
     }
 
