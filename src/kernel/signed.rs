@@ -311,6 +311,8 @@ mod tests {
     use crate::num::testing::{big, seeded};
 
     type Plain = BTreeMap<i64, BigInt>;
+    /// A long factor and a short polynomial.
+    type Part = (BigUint, Vec<(i64, i64)>);
 
     fn plain(polynomial: &SignedPolynomial) -> Plain {
         let term = |(at, magnitude, is_negative): (i64, Weight, bool)| {
@@ -341,9 +343,9 @@ mod tests {
     }
 
     /// A polynomial and its plain twin.
-    fn polynomial() -> impl Strategy<Value = (Vec<(BigUint, Vec<(i64, i64)>)>, Plain)> {
+    fn polynomial() -> impl Strategy<Value = (Vec<Part>, Plain)> {
         vec((prop_oneof![big(3), big(40)], short(1 << 55)), 1..4).prop_map(|parts| {
-            let product = |(scale, terms): &(BigUint, Vec<_>)| {
+            let product = |(scale, terms): &Part| {
                 [Plain::from([(0, scale.clone().into())]), plain_short(terms)]
             };
             let sum = plain_sum(parts.iter().map(product));
@@ -351,7 +353,7 @@ mod tests {
         })
     }
 
-    fn built(parts: &[(BigUint, Vec<(i64, i64)>)]) -> SignedPolynomial {
+    fn built(parts: &[Part]) -> SignedPolynomial {
         let constants = parts.iter().map(|it| SignedPolynomial::constant(&it.0));
         let constants: Vec<_> = constants.map(Result::unwrap).collect();
         let parts: Vec<_> = constants

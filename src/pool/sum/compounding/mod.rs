@@ -3,8 +3,8 @@
 //! [Marking](super::marks) the dropped dice takes a power of T(u) - T(v) for each pair of boundaries
 //! u and v, where T counts the rolls of one die above a boundary. The binomial theorem splits that
 //! power, so each end can be summed over its own boundaries first. And the die repeats itself: with
-//! z for an explosion and its chance r, T is z^q·A/D in period q, where D is a multiple of 1 - z, and
-//! mostly of 1 - x. The *window* A has few terms, and is the same in every period.
+//! z for an explosion and its chance r, T is z^q·A/D in period q, where D is a multiple of 1 - z.
+//! The *window* A is the same in every period. It has few terms if D has the factor 1 - x too.
 //!
 //! For d dice dropped at an end, h for the weight above a boundary, and t for a face, let
 //!
