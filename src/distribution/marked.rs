@@ -29,15 +29,16 @@ impl MarkedRolls {
         )
     }
 
-    /// One roll, with the marks and score that `term` gives a face. It may leave faces out.
+    /// One roll, with the marks and score that `term` gives a face. It may leave faces out. Each
+    /// change of marks from one face to the next costs an addition.
     pub(crate) fn of<T>(
         roll: &Distribution<T>,
         term: impl Fn(&T) -> Option<(Marks, i128)>,
     ) -> Result<MarkedRolls> {
         budget::spend(cost!(roll.support().len(), 2 * prices::ITEM))?;
         let faces = roll.support().iter().zip(roll.table().iter());
-        let mut terms = List::collect(faces.filter_map(|(face, it)| Some((term(face)?, it))))?;
-        terms.sort_unstable_by_key(|((marks, _), _)| *marks);
+        let terms = faces.filter_map(|(face, it)| Some((term(face)?, it)));
+        let terms = List::collect_sized(roll.support().len(), terms)?;
         let mut series = MarkedRolls::default();
         for run in terms.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
             let scores = run.iter().map(|&((_, score), it)| (score, it));

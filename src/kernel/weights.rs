@@ -90,6 +90,11 @@ impl Weights {
         }
     }
 
+    /// Whether only half is stored, so that no row can be written.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.mirrored
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }

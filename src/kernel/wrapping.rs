@@ -18,7 +18,13 @@ impl Weights {
         a: Weight<'_>,
         b: Weight<'_>,
     ) {
-        let (sum, skipped) = (self.row_mut(index), b.low_zeros());
+        let sum = self.row_mut(index);
+        if let ([sum], [a, ..], [b, ..]) = (&mut *sum, a.limbs(), b.limbs()) {
+            let word = if NEGATED { b.wrapping_neg() } else { *b };
+            *sum = sum.wrapping_add(a.wrapping_mul(word));
+            return;
+        }
+        let skipped = b.low_zeros();
         if let Some(sum) = sum.get_mut(skipped..) {
             let (a, b) = (
                 limbs::trimmed(a.limbs()),

@@ -188,7 +188,7 @@ impl Polynomial {
         } else if other.is_zero() || (is_alike && self.lowest == other.lowest) {
             budget::spend(cost!(width_of(&other.scale)) + prices::ITEM)?;
             self.scale += &other.scale;
-        } else {
+        } else if !self.add_in_place(other)? {
             *self = Self::sum(&[self.clone(), other.clone()], &[])?;
         }
         Ok(())

@@ -1,5 +1,8 @@
 //! Adding and subtracting many polynomials in one table.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -204,6 +207,27 @@ impl SignedSum {
 }
 
 impl Polynomial {
+    /// Adds `other`, if this has a table of its own with room for it.
+    pub(super) fn add_in_place(&mut self, other: &Self) -> Result<bool> {
+        let (first, rows) = (other.lowest - self.lowest, 0..other.len());
+        let is_within = first >= 0 && first + other.terms.span() <= self.terms.span();
+        let are_dense = self.terms.offsets.is_none() && other.terms.offsets.is_none();
+        let fits = is_within && are_dense && self.scale.is_one() && self.len() > 1;
+        let Some(terms) = Rc::get_mut(&mut self.terms).filter(|_| fits) else {
+            return Ok(false);
+        };
+        let total = other.total() + &terms.total;
+        if terms.weights.is_mirrored() || width_of(&total) > terms.weights.width() {
+            return Ok(false);
+        }
+        budget::spend(2 * prices::ALLOCATION)?;
+        let (sums, added) = (&mut terms.weights, &other.terms.weights);
+        let scale = Accumulator::from(&other.scale);
+        sums.wrapping_add_rows::<false>(first as usize, added, rows, scale.weight())?;
+        (terms.total, terms.quotient) = (total, OnceCell::new());
+        Ok(true)
+    }
+
     /// (Σ `added` - Σ `taken`) / (1 - x^`step`), which must be a polynomial of natural weights.
     pub(crate) fn over_one_minus_x(added: &[Self], taken: &[Self], step: usize) -> Result<Self> {
         let mut sum = SignedSum::of(added, taken, u64::MAX)?;

@@ -16,6 +16,9 @@ pub(super) fn steps(rows: u64, width: usize) -> u64 {
 
 /// Writes the first rows of `weights` times `sides` ones over the zeros in `product`.
 pub(super) fn multiply(weights: &Weights, sides: usize, product: &mut Weights) {
+    if product.width() == 1 {
+        return multiply_words(weights, sides, product.limbs_mut());
+    }
     let used = weights.width().min(product.width());
     let zeros = vec![0; used];
     let row_or_zeros = |index: Option<usize>| match index {
@@ -43,5 +46,18 @@ pub(super) fn multiply(weights: &Weights, sides: usize, product: &mut Weights) {
         for i in used..row.len() {
             row[i] = next_limb(previous[i], 0);
         }
+    }
+}
+
+fn multiply_words(weights: &Weights, sides: usize, product: &mut [u64]) {
+    let mut sum = 0;
+    for (index, word) in product.iter_mut().enumerate() {
+        if index >= sides {
+            sum -= weights.row(index - sides)[0];
+        }
+        if index < weights.len() {
+            sum += weights.row(index)[0];
+        }
+        *word = sum;
     }
 }

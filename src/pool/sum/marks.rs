@@ -30,7 +30,12 @@ pub(super) fn keep(levels: &Levels, skipped: u64) -> Result<Distribution> {
             true => ([1, 0], if skipped == 0 { scores[level] } else { 0 }),
             false => ([0, 0], 0),
         };
-        for (marks, rolls) in rolls(levels, term, [skipped + levels.kept - 1, 0])?.0 {
+        let by_marks = rolls(levels, term, [skipped + levels.kept - 1, 0])?.0;
+        // Later boundaries mark even more dice.
+        if by_marks.is_empty() {
+            break;
+        }
+        for (marks, rolls) in by_marks {
             let missing = i128::from(levels.kept - marks[0].saturating_sub(skipped));
             for side in 0..=boundary.min(1) {
                 // Past the last level, a pool of too few dice is made up with zeros.
