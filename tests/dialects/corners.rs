@@ -1,7 +1,8 @@
 //! Rolls on either side of a narrow rule of some dialect.
 
 use dice::notation::Dialect::{Avrae, Foundry, Neutral, Roll20, RpgDiceRoller};
-use dice::{Pool, Result, d};
+use dice::notation::Options;
+use dice::{Fraction, Pool, Result, d};
 
 use crate::{expr, odds, refusal};
 
@@ -79,6 +80,14 @@ fn a_dash_before_a_number_never_starts_a_comment() {
         assert!(refusal(Avrae, text).to_string().contains("ASCII"), "{text}");
     }
     assert_eq!(odds(Avrae, "d6 – fire"), d(6));
+}
+
+#[test]
+fn the_cutoff_chance_bounds_the_truth_when_the_sides_explode_too() -> Result<()> {
+    let evaluation = expr(Foundry, "3d(1d2x+1)x").evaluate(&Options::new().depth(0))?;
+    // Nothing is stopped only if the d2 shows 1, and then three d2 do.
+    assert!(*evaluation.cutoff_chance() >= Fraction::new(15, 16)?);
+    Ok(())
 }
 
 #[test]

@@ -275,6 +275,11 @@ fn the_roller_keeps_to_its_limits_and_refuses_what_has_no_answer() {
 }
 
 #[test]
+fn a_die_that_explodes_once_may_do_so_on_every_face() {
+    assert_eq!(rolled(Foundry, "1d6xo>=1", &[2, 5]).total(), 7);
+}
+
+#[test]
 fn rolls_are_equal_only_for_the_same_expression() {
     let roll = |text| expr(Neutral, text).roll(&mut Xoshiro256PlusPlus::seed_from_u64(1));
     assert_eq!(roll("3d6").unwrap(), roll("3D6").unwrap());

@@ -120,6 +120,9 @@ fn check(table: &Table) {
             defined.all(|state| *trials.assured(player, profile, state) == bounds[state][0])
         })
     };
+    for state in reached().filter(|&it| values[it].is_none() && table.0[it].player.is_some()) {
+        assert!(game.best_move(&state).unwrap_err().is_no_solution());
+    }
     for state in reached().filter(|&state| values[state].is_some()) {
         let Some(player) = table.0[state].player else {
             assert!(game.best_move(&state).unwrap_err().is_invalid_input());
@@ -239,6 +242,46 @@ fn a_first_guess_that_pays_for_ever_is_mended() {
             states.map(|(player, moves)| State { player, moves }).into(),
         ));
     }
+}
+
+/// Floats round the gain to nothing, so the first of the two loops looks as good as the second.
+#[test]
+fn a_first_guess_that_pays_too_little_for_floats_is_mended() {
+    for (player, sign) in [(Player::Minimizer, 1), (Player::Maximizer, -1)] {
+        let tiny = Fraction::new(sign, BigInt::from(1) << 1100).unwrap();
+        let moves = [tiny, 0.into()].map(|gain| Move {
+            gain,
+            targets: vec![0],
+        });
+        check(&Table(vec![State {
+            player: Some(player),
+            moves: moves.into(),
+        }]));
+    }
+}
+
+/// The gain may come round again, but only the loss can be repeated for ever.
+#[test]
+fn a_gain_that_cannot_go_on_may_stand_beside_a_loss_that_can() {
+    let action = |gain: i64, targets: &[usize]| Move {
+        gain: gain.into(),
+        targets: targets.to_vec(),
+    };
+    let states = [
+        (None, vec![action(1, &[0, 1])]),
+        (
+            Some(Player::Maximizer),
+            vec![action(-1, &[1]), action(0, &[0, 2])],
+        ),
+        (None, vec![action(0, &[])]),
+    ];
+    let table = Table(states.map(|(player, moves)| State { player, moves }).into());
+    // a = 1 + (a + b) / 2, and b = a / 2.
+    assert_eq!(
+        *solve(0, |&state| table.node(state)).unwrap().value(),
+        4.into()
+    );
+    check(&table);
 }
 
 proptest! {
