@@ -87,6 +87,10 @@ fn the_cutoff_chance_bounds_the_truth_when_the_sides_explode_too() -> Result<()>
     let evaluation = expr(Foundry, "3d(1d2x+1)x").evaluate(&Options::new().depth(0))?;
     // Nothing is stopped only if the d2 shows 1, and then three d2 do.
     assert!(*evaluation.cutoff_chance() >= Fraction::new(15, 16)?);
+
+    let evaluation = expr(Foundry, "(1d2)d(1d2x+1)x").evaluate(&Options::new().depth(0))?;
+    // Likewise with one or two d2: 1/2 · (1/2 + 1/4) / 2 is left.
+    assert!(*evaluation.cutoff_chance() >= Fraction::new(13, 16)?);
     Ok(())
 }
 

@@ -220,6 +220,12 @@ fn no_gains() -> BoxedStrategy<Fraction> {
     numbers(0, &[0])
 }
 
+/// Gains of one sign that floats round to nothing, so that a first guess may pay for ever.
+fn unseen_gains(sign: i64) -> BoxedStrategy<Fraction> {
+    let tiny = Fraction::new(sign, BigInt::from(1) << 1100).unwrap();
+    numbers(0, &[1, 2]).prop_map(move |it| it * &tiny).boxed()
+}
+
 fn payoffs() -> BoxedStrategy<Fraction> {
     numbers(1, &[-2, -1, -1, 0, 3])
 }
@@ -244,20 +250,33 @@ fn a_first_guess_that_pays_for_ever_is_mended() {
     }
 }
 
-/// Floats round the gain to nothing, so the first of the two loops looks as good as the second.
+/// Floats round the gain to nothing, so paying it for ever looks cheaper than the way out.
 #[test]
 fn a_first_guess_that_pays_too_little_for_floats_is_mended() {
-    for (player, sign) in [(Player::Minimizer, 1), (Player::Maximizer, -1)] {
-        let tiny = Fraction::new(sign, BigInt::from(1) << 1100).unwrap();
-        let moves = [tiny, 0.into()].map(|gain| Move {
-            gain,
-            targets: vec![0],
-        });
-        check(&Table(vec![State {
-            player: Some(player),
-            moves: moves.into(),
-        }]));
-    }
+    let action = |gain: Fraction, to: usize| Move {
+        gain,
+        targets: vec![to],
+    };
+    let tiny = Fraction::new(1, BigInt::from(1) << 1100).unwrap();
+    let slowly = Move {
+        gain: 0.into(),
+        targets: [vec![0; 40], vec![1]].concat(),
+    };
+    let end = Move {
+        gain: 1.into(),
+        targets: Vec::new(),
+    };
+    let states = [
+        (Some(Player::Maximizer), vec![slowly, action(0.into(), 2)]),
+        (
+            Some(Player::Minimizer),
+            vec![action(tiny, 1), action(0.into(), 0)],
+        ),
+        (None, vec![end]),
+    ];
+    check(&Table(
+        states.map(|(player, moves)| State { player, moves }).into(),
+    ));
 }
 
 /// The gain may come round again, but only the loss can be repeated for ever.
@@ -324,6 +343,14 @@ proptest! {
 
     #[test]
     fn games_that_floats_cannot_judge(table in tables(1..=3, 3, no_gains(), awkward_numbers())) {
+        check(&table);
+    }
+
+    #[test]
+    fn games_with_gains_that_floats_cannot_see(
+        table in prop_oneof![Just(1), Just(-1)]
+            .prop_flat_map(|sign| tables(1..=3, 1, unseen_gains(sign), payoffs())),
+    ) {
         check(&table);
     }
 }

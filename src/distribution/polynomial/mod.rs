@@ -2,6 +2,8 @@
 
 mod rescale;
 mod sum;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -49,7 +51,7 @@ impl Polynomial {
         Self::of(0, weight, one)
     }
 
-    /// The sum of terms in any order.
+    /// The sum of terms in any order, whose weights are rows of one table.
     pub(crate) fn from_terms<'a>(
         terms: impl Iterator<Item = (i128, Weight<'a>)> + Clone,
     ) -> Result<Self> {
